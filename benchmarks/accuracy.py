@@ -1,0 +1,179 @@
+"""How well marking does on simulated students, beside fixed tolerances.
+
+Usage: python benchmarks/accuracy.py [SHEETS_PER_MEASURE] [SEED]
+"""
+
+import random
+import sys
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+
+from students import LONG, MISTAKES, SHORT, Student, exact, invented
+
+from handfit.core.exercise import Clean, Exercise, Variable
+from handfit.generator.drawing import Drawer
+from handfit.grader.copying import Classmates
+from handfit.grader.marking import mark_problem
+from handfit.grader.sheets import Answer
+
+SCALES = [
+    (Variable("x", range=(1, 12)), Variable("y", range=(20, 100)), (1.5, 6)),
+    (Variable("x", range=(10, 40)), Variable("y", range=(5, 60)), (0.4, 1.5)),
+]
+SETTINGS = list(product([Clean.NONE, Clean.LINE], [1, -1], [SHORT, LONG], range(len(SCALES))))
+TOLERANCES = {"±0.01": (0.01, 0), "1%": (0, 0.01), "2%": (0, 0.02), "5%": (0, 0.05)}
+CLASS_SIZE = 300
+TARGETS = {
+    "faultless sheets that lose any mark": (0, 0.001),
+    "slips of 1–10% that get any credit": (0, 0.015),
+    "method mistakes given their right name": (0.98, 1),
+    "random slips blamed on a method mistake": (0, 0.01),
+    "sheets with one error that lose a second step": (0, 0.01),
+    "score of a classmate's right answers": (0, 0.2),
+    "copied sheets flagged": (0.98, 1),
+    "honest sheets flagged": (0, 0),
+    "score of made-up, self-consistent numbers": (0, 0.1),
+}
+FAULTLESS, SLIPS, NAMED, BLAMED, SECOND, COPY_SCORE, COPY_FLAGGED, HONEST_FLAGGED, INVENTED = TARGETS
+PEN_SLIPS = {None, "digits_transposed", "decimal_point_slipped", "sign_flipped"}
+
+
+class Trial:
+    """One class, with one kind of data, slope and sheet."""
+
+    def __init__(self, setting, sheets, seed):
+        clean, sign, self.asked, scale = setting
+        x, y, slope = SCALES[scale]
+        slope = tuple(sorted(sign * end for end in slope))
+        self.exercise = Exercise(x=x, y=y, n=(6, 10), slope=slope, clean=clean, steps=tuple(self.asked))
+        drawer = Drawer(self.exercise)
+        self.problems = {str(i): drawer.draw(f"{seed}/{i}") for i in range(min(max(sheets, 20), CLASS_SIZE))}
+        self.classmates = Classmates(self.exercise, self.problems)
+        self.rng = random.Random(f"{seed}{setting}")
+        self.seen = defaultdict(list)
+        self.misses = []
+        for number in range(sheets):
+            self.student = str(number % len(self.problems))
+            self.problem = self.problems[self.student]
+            self.key = exact(self.problem.x, self.problem.y, self.asked, self.rng)
+            for measure in (self.faultless, self.slip, self.mistake, self.copied, self.made_up):
+                measure()
+
+    def note(self, measure, value, grader="handfit", about=None):
+        self.seen[measure, grader].append(float(value))
+        if about and bool(value) != (TARGETS[measure][1] == 1):
+            self.misses.append((measure, self.problem, about))
+
+    def mark(self, sheet):
+        answers = {step: Answer(text) for step, text in sheet.items()}
+        result = mark_problem(self.exercise, self.problem, answers)
+        return self.classmates.checked(self.student, answers, result)
+
+    def lost(self, sheet):
+        """The steps that lose a mark, under handfit and under each fixed tolerance."""
+        result = self.mark(sheet)
+        lost = {"handfit": {step.step for step in result.steps if step.score < step.max_score}}
+        for name, (absolute, relative) in TOLERANCES.items():
+            lost[name] = {
+                step
+                for step, text in sheet.items()
+                if text[0] != "<" and step != "p_b"
+                if abs(float(text) - self.key[step]) > absolute + relative * abs(self.key[step]) + 1e-9
+            }
+        return result, lost
+
+    def working(self, **options):
+        return Student(self.problem.x, self.problem.y, self.asked, self.rng, **options)
+
+    def faultless(self):
+        sheet = self.working().sheet()
+        result, lost = self.lost(sheet)
+        self.note(HONEST_FLAGGED, bool(result.flags), about=sheet)
+        for grader, steps in lost.items():
+            self.note(FAULTLESS, bool(steps), grader, grader == "handfit" and (steps, sheet))
+
+    def one_error(self, sheet):
+        result, lost = self.lost(sheet)
+        self.note(HONEST_FLAGGED, bool(result.flags), about=sheet)
+        return result, lost
+
+    def slip(self):
+        name = self.rng.choice([step for step in self.asked if step != "p_b" and abs(self.key[step]) > 0.25])
+        factor = 1
+        while abs((factor - 1) * self.key[name]) <= 0.02:
+            factor = 1 + self.rng.choice([-1, 1]) * self.rng.uniform(0.01, 0.1)
+        sheet = self.working(errors={name: lambda _, right: right * factor}, miscopied=self.rng.random() < 0.2).sheet()
+        result, lost = self.one_error(sheet)
+        step = next(step for step in result.steps if step.step == name)
+        self.note(BLAMED, step.mistake not in PEN_SLIPS, about=(name, step.mistake, sheet))
+        for grader, steps in lost.items():
+            credited = step.score > 0 if grader == "handfit" else name not in steps
+            self.note(SLIPS, credited, grader, grader == "handfit" and (name, step.verdict.value, sheet))
+            self.note(SECOND, len(steps) > 1, grader, grader == "handfit" and (name, steps, sheet))
+
+    def mistake(self):
+        """A mistake counts if it reaches the sheet: some answer is off by more than the student's rounding."""
+        mistake, name, wrongly = self.rng.choice(MISTAKES)
+        changed = []
+
+        def error(student, right):
+            value = wrongly(student)
+            changed.append(abs(value - right) > max(0.02 * abs(right), 0.002 if name == "p_b" else 0))
+            return value
+
+        student = self.working(errors={name: error})
+        sheet = student.sheet()
+        result, lost = self.one_error(sheet)
+        if not any(changed) or (name not in self.asked and not lost["5%"]):
+            return
+        named = {found for step in result.steps for found in (step.mistake, *step.also)}
+        self.note(NAMED, mistake in named, about=(mistake, name, named, lost["handfit"], sheet))
+        for grader, steps in lost.items():
+            self.note(SECOND, len(steps) > 1, grader, grader == "handfit" and (mistake, name, steps, sheet))
+
+    def copied(self):
+        other = self.problems[self.rng.choice([name for name in self.problems if name != self.student])]
+        sheet = Student(other.x, other.y, self.asked, self.rng).sheet()
+        result = self.mark(sheet)
+        self.note(COPY_SCORE, result.score / len(self.asked))
+        self.note(COPY_FLAGGED, any(flag.kind == "copied" for flag in result.flags), about=(other, sheet))
+
+    def made_up(self):
+        sheet = invented(self.problem.x, self.problem.y, self.asked, self.rng)
+        self.note(INVENTED, self.mark(sheet).score / len(self.asked))
+
+
+def run_trial(job):
+    trial = Trial(*job)
+    return trial.seen, trial.misses
+
+
+def measure(sheets, seed, run=map):
+    """Each measure's rate and count, by grader, and the sheets that handfit got wrong."""
+    seen, misses = defaultdict(list), []
+    for values, missed in run(run_trial, [(setting, -(-sheets // len(SETTINGS)), seed) for setting in SETTINGS]):
+        misses += missed
+        for key, more in values.items():
+            seen[key] += more
+    return {key: (sum(values) / len(values), len(values)) for key, values in seen.items()}, misses
+
+
+def report(rates):
+    print("| Measure | Sheets | Target | handfit |", " | ".join(TOLERANCES), "|")
+    print("|---" * (4 + len(TOLERANCES)) + "|")
+    met = True
+    for name, (low, high) in TARGETS.items():
+        rate, count = rates[name, "handfit"]
+        met &= low <= rate <= high
+        others = [f"{rates[name, other][0]:.1%}" if (name, other) in rates else "" for other in TOLERANCES]
+        target = f"≥ {low:.0%}" if low else f"≤ {high:.1%}" if high else "none"
+        missed = "" if low <= rate <= high else " (missed)"
+        print(f"| {name} | {count:,} | {target} | {rate:.2%}{missed} |", " | ".join(others), "|")
+    return met
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        rates, _ = measure(int(sys.argv[1]) if sys.argv[1:] else 8000, sys.argv[2] if sys.argv[2:] else "1", pool.map)
+    sys.exit(not report(rates))

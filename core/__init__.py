@@ -1,0 +1,1 @@
+"""The reference: steps, formulas, exact values, rounding, notation and records."""

@@ -1,0 +1,111 @@
+"""The record of what was issued, and where things lie in an assignment folder."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from handfit.core.errors import HandfitError
+from handfit.core.exercise import Exercise, Mode
+from handfit.core.problem import Problem
+
+FORMAT = 1
+RECORD = "assignment.json"
+STUDENTS = "students"
+INSTRUCTOR = "instructor"
+RESULTS = "results"
+ANSWERS = "answers.txt"
+
+
+@dataclass(frozen=True)
+class Student:
+    """`known_as` holds the student's other identifiers by kind. `redraws` counts the times that they were redrawn."""
+
+    id: str
+    name: str = ""
+    known_as: Mapping[str, str] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    redraws: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        record = {"id": self.id, "name": self.name, "problems": [problem.to_json() for problem in self.problems]}
+        return record | {name: value for name in ("known_as", "redraws") if (value := getattr(self, name))}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Student:
+        return cls(**{**record, "problems": tuple(map(Problem.from_json, record["problems"]))})
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`due` is an ISO time with its offset. `url` is the address of the posted self-check page.
+
+    `replaced` keeps the data that redrawn students had before, in case they worked on them.
+    """
+
+    title: str
+    exercises: tuple[Exercise, ...]
+    students: tuple[Student, ...] = ()
+    replaced: tuple[Student, ...] = ()
+    seed: str = ""
+    due: str | None = None
+    timezone: str | None = None
+    paper: str = "a4"
+    formats: tuple[str, ...] = ("pdf",)
+    solutions: tuple[str, ...] = ("html",)
+    url: str | None = None
+
+    @property
+    def max_score(self) -> float:
+        return sum(sum(exercise.method.points.values()) for exercise in self.exercises)
+
+    @property
+    def mode(self) -> Mode:
+        return self.exercises[0].mode
+
+    def label(self, problem: int, step: str) -> str:
+        """A step's label on the answer sheet: `b`, or `2.b` in a problem set."""
+        label = self.exercises[problem].method.labels[step]
+        return f"{problem + 1}.{label}" if len(self.exercises) > 1 else label
+
+    def labels(self) -> list[str]:
+        return [self.label(i, step.id) for i, exercise in enumerate(self.exercises) for step in exercise.method.asked]
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {name: [item.to_json() for item in getattr(self, name)] for name in ("exercises", "students", "replaced")}
+        return {"format": FORMAT} | {name: value for name, value in vars(self).items() if name not in lists} | lists
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any], name: object = None) -> Assignment:
+        if record["format"] != FORMAT:
+            raise HandfitError(f"this is format {record['format']}, from a later handfit. Upgrade handfit.", name)
+        values = {key: tuple(value) if isinstance(value, list) else value for key, value in record.items()}
+        del values["format"]
+        values["exercises"] = tuple(map(Exercise.from_json, record["exercises"]))
+        for key in ("students", "replaced"):
+            values[key] = tuple(map(Student.from_json, record.get(key, ())))
+        return cls(**values)
+
+    def dumps(self) -> str:
+        """The record as JSON, with a line for each student."""
+        lines = []
+        for key, value in self.to_json().items():
+            if isinstance(value, list) and value:
+                lines.append(f'"{key}": [\n' + ",\n".join(json.dumps(item) for item in value) + "\n]")
+            else:
+                lines.append(f'"{key}": {json.dumps(value)}')
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    @classmethod
+    def load(cls, folder: Path) -> Assignment:
+        path = folder / RECORD
+        if not path.is_file():
+            raise HandfitError(f"there is no {RECORD} here. Give the folder that `handfit generate` wrote.", folder)
+        try:
+            return cls.from_json(json.loads(path.read_bytes()), path)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            message = f"the record is damaged ({error}). Restore it from a backup."
+            raise HandfitError(message, path, getattr(error, "lineno", None)) from None

@@ -1,0 +1,130 @@
+"""Read files within their limits, and write them so that a failure leaves the last good state."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import shutil
+import unicodedata
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from handfit.core.errors import HandfitError
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
+ZIP_DATE = (2020, 1, 1, 0, 0, 0)
+PathLike = str | os.PathLike[str]
+
+
+def size_text(size: int) -> str:
+    return f"{size / 10**9:g} GB" if size >= 10**9 else f"{size / 10**6:g} MB"
+
+
+def check_size(size: int, limit: int, name: object) -> None:
+    if size > limit:
+        raise HandfitError(f"the file is larger than the limit of {size_text(limit)}.", name)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        check_size(path.stat().st_size, limit, path)
+        with path.open("rb") as file:
+            content = file.read() if path.is_file() else file.read(limit + 1)
+    except OSError as error:
+        raise HandfitError(f"cannot be read ({error.strerror}). Check the path.", path) from None
+    check_size(len(content), limit, path)
+    return content
+
+
+def decode(content: bytes, name: object) -> tuple[str, str]:
+    """The text of a file, and its encoding."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, enable_fallback=False).best()
+    if best is None or "\0" in str(best):
+        raise HandfitError("this is not a plain text file. Save it as text or CSV, in UTF-8.", name)
+    return str(best).lstrip("\ufeff"), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding
+
+
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), path)[0]
+
+
+def safe_name(text: str) -> str:
+    """A file name that is safe on every system. Where it cannot be the text itself, a hash keeps it distinct."""
+    name = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    name = re.sub(r"[^A-Za-z0-9@+._-]+", "_", name).strip("._-")[:64]
+    if name == text and name and not RESERVED.match(name.lower()):
+        return name
+    from hashlib import sha256
+
+    return f"{sha256(text.encode(errors='replace')).hexdigest()[:8]}-{name}".rstrip("-.")
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Write a file in a folder that nobody reads yet."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+def replace(path: Path, content: str | bytes) -> None:
+    """Write a file whole, or not at all."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        write(draft, content)
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def drafted(folder: Path) -> Iterator[Path]:
+    """An empty folder that takes this one's place once all of it is written."""
+    folder = folder.resolve()
+    draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("part", "old"))
+    recover(folder)
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+    finally:
+        recover(folder)
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def recover(folder: Path) -> None:
+    """Finish or undo a swap of folders that was cut short."""
+    old = folder.with_name(f".{folder.name}.old")
+    if old.exists() and not folder.exists():
+        old.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Wait until no other run is changing this assignment folder."""
+    from filelock import FileLock
+
+    with FileLock(folder / ".lock"):
+        yield
+
+
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    """A zip that is the same on every run. A file that starts with `#!` is executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name, ZIP_DATE)
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if content[:2] in ("#!", b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,67 @@
+"""Find the step that a label names, however it is typed."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from handfit.core.declarations import Step
+from handfit.core.digits import DASHES
+from handfit.core.exercise import Exercise
+from handfit.core.method import Method
+from handfit.core.notation import NOTATIONS
+
+LONGEST_LABEL = 120
+NUMBERED = re.compile(r"[-*\s]*(?:problem |q)?(\d{1,3}) ?[.):_ -]\s*(.+)", re.IGNORECASE | re.DOTALL)
+SPELLINGS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "σ": "sum", "∑": "sum", "Σ": "sum"}
+
+
+@lru_cache(maxsize=4096)
+def label_key(label: str) -> str:
+    """A label without what does not matter: case, spacing, punctuation, and how x̄, ŷ, Σ and ² are typed."""
+    text = unicodedata.normalize("NFKD", label).translate(DASHES)
+    text = re.sub(r"(?<![A-Za-z0-9])-(?=[\d.])", "minus", re.sub(r"(?<=\d)[.,](?=\d)", "point", text))
+    return "".join(SPELLINGS.get(c, c if c.isalnum() else "") for c in text).lower()
+
+
+def _labels_of(step: Step, tier: int) -> Iterator[str]:
+    if tier == 0:
+        yield step.symbol
+    elif tier == 1:
+        yield from (step.id, f"{step.name} {step.symbol}", f"{step.symbol} {step.name}", step.name, *step.words)
+        yield step.name.replace(" the ", " ")
+    else:
+        yield from (notation.symbols.get(step.id, "") for notation in NOTATIONS.values())
+
+
+def label_table(method: Method) -> dict[str, str]:
+    """Step ids by label. The exercise's own symbols come first, then ids and words, then other books' symbols."""
+    if "labels" not in method.plans:
+        steps = [*method.asked, *(s for s in method.steps.values() if s.askable and s.id not in method.asked_ids)]
+        table: dict[str, str] = {}
+        for tier in range(3):
+            for step in steps:
+                if step.id in method.asked_ids or step.family != "table":
+                    for label in filter(None, _labels_of(step, tier)):
+                        table.setdefault(label_key(label), step.id)
+        method.plans["labels"] = table
+    found: dict[str, str] = method.plans["labels"]
+    return found
+
+
+def place_label(label: str, exercises: Sequence[Exercise], section: int | None = None) -> tuple[int, str] | None:
+    """The problem and step that a label names. `section` is the problem under whose heading it stands."""
+    if len(label) > LONGEST_LABEL:
+        return None
+    problems: Sequence[int] = range(len(exercises)) if section is None else [section]
+    if label.lstrip("-* ")[:1] in "0123456789pPqQ" and (numbered := NUMBERED.fullmatch(label)):
+        label = numbered[2]
+        if len(exercises) > 1 and (section is None or re.match(r"\W*\d+\.\S", numbered[0])):
+            problems = [int(numbered[1]) - 1] if 0 < int(numbered[1]) <= len(exercises) else []
+    key = label_key(label)
+    found = [(i, step) for i in problems if (step := label_table(exercises[i].method).get(key))]
+    if len(found) > 1:
+        found = [(i, step) for i, step in found if step in exercises[i].method.asked_ids]
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,138 @@
+"""The ways in which people round, and which values a written number can stand for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from handfit.core.exact import Real
+
+FIGURES = 2
+"""Significant figures that an answer keeps, however few decimals are asked."""
+EXTRA_IN_SCRATCH = 2
+"""Further decimals that a route which magnifies rounding needs where the sheet does not show it."""
+EXACT = 99
+"""The `decimals` of a number that was written as a fraction."""
+TWICE_ROUNDED = 0.55
+"""How far below a number, in units of its last place, a value can lie and still reach it by rounding twice."""
+SLACK = 1e-7
+
+
+class Mode(Enum):
+    HALF_UP = "half up"
+    HALF_EVEN = "half even"
+    CUT = "cut off"
+
+
+class Habit(NamedTuple):
+    """A way of rounding, to `extra` more decimals than asked."""
+
+    mode: Mode
+    extra: int = 0
+
+
+UP, EVEN, CUT = Habit(Mode.HALF_UP), Habit(Mode.HALF_EVEN), Habit(Mode.CUT)
+
+
+def places(value: float, decimals: int, figures: int = FIGURES) -> int:
+    """The asked precision of a value: `decimals`, or more if that would leave too few significant figures."""
+    size = abs(value)
+    if not figures or not size or (size >= 1 and decimals >= figures - 1):
+        return decimals
+    return max(decimals, figures - 1 - math.floor(math.log10(size) + 1e-12))
+
+
+@cache
+def rounder(habit: Habit, decimals: int, figures: int = FIGURES) -> Callable[[float], float]:
+    push = SLACK if habit.mode is Mode.CUT else 0.5 + SLACK
+    to_even, extra = habit.mode is Mode.HALF_EVEN, habit.extra
+    plain_from, plain_scale = (10.0 ** (figures - 1 - decimals) if figures else 0), 10.0 ** (decimals + extra)
+
+    def rounded(value: float) -> float:
+        size = abs(value)
+        scale = plain_scale if size >= plain_from else 10.0 ** min(places(size, decimals, figures) + extra, 300)
+        pushed = size * scale + push
+        units = pushed // 1
+        if to_even and pushed - units < 2 * SLACK:
+            units -= units % 2
+        return units / scale if value >= 0 else -units / scale
+
+    return rounded
+
+
+class Window(NamedTuple):
+    """The values, ends included, that a written number can stand for."""
+
+    low: float
+    high: float
+
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+
+class Written(NamedTuple):
+    """A number as a student wrote it: its value, and how many decimals it shows."""
+
+    value: float
+    decimals: int
+
+    def window(self, decimals: int, figures: int = FIGURES, cut: bool = True) -> Window:
+        """What rounds or is cut off to this number at the asked precision. Further digits are rounded away first."""
+        if not self.value and figures:
+            return Window(0.0, 0.0)
+        return self._around(places(self.value, decimals, figures), cut)
+
+    def full_window(self, decimals: int, figures: int = FIGURES) -> Window:
+        """What gives every digit of this number, further digits too."""
+        return self._around(max(min(self.decimals, decimals + 8), places(self.value, decimals, figures)), True)
+
+    def coarse_window(self, decimals: int, figures: int = FIGURES, whole: bool = False) -> Window | None:
+        """What this number stands for if it has fewer digits than asked, but enough to be a rounding.
+
+        Closing zeros of a whole number may be place-holders (9960 for 9963.64). Where the right value is `whole`,
+        two figures are too few to tell that from a slip.
+        """
+        size, shown = abs(self.value), self.decimals
+        if shown >= places(size, decimals, figures) or not size or shown < places(size, -EXACT):
+            return None
+        fewest = places(size, -EXACT, FIGURES + whole)
+        while fewest < shown <= 0 and size % 10.0 ** (1 - shown) == 0:
+            shown -= 1
+        near, own = self._around(shown, cut=False), self._around(self.decimals, cut=True)
+        return Window(min(near.low, own.low), max(near.high, own.high))
+
+    def _around(self, decimals: int, cut: bool) -> Window:
+        unit, size = 10.0 ** -min(decimals, 300), abs(self.value)
+        slack = max(unit * SLACK, size * 1e-13)
+        lower = upper = size
+        if self.decimals > decimals and size < unit * 1e15:
+            lower, upper = (size / unit + 0.5 - SLACK) // 1 * unit, (size / unit + 0.5 + SLACK) // 1 * unit
+        high = max(upper + unit - slack, size + slack) if cut else upper + unit / 2 + slack
+        low = lower - (TWICE_ROUNDED if cut else 0.5) * unit - slack if lower else -high
+        return Window(low, high) if self.value >= 0 else Window(-high, -low)
+
+
+def fixed(value: Real, decimals: int, trim: bool = False) -> str:
+    """A value rounded half up to so many decimals, in ASCII. `trim` drops closing zeros if nothing is lost."""
+    over, under = (value if isinstance(value, Fraction) else Decimal(f"{value:.15g}")).as_integer_ratio()
+    units, rest = divmod(abs(over) * 10**decimals, under)
+    digits = str(units + (2 * rest >= under)).zfill(decimals + 1)
+    text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
+    if trim and decimals and not rest:
+        text = text.rstrip("0").rstrip(".")
+    return f"-{text}" if over < 0 and text.strip("0.") else text
+
+
+def shown(value: Real, decimals: int, figures: int = FIGURES) -> str:
+    """A value at its asked precision."""
+    return fixed(value, places(float(value), decimals, figures), trim=True)
+
+
+def minus(number: str) -> str:
+    """A number with a typographic minus sign, for print."""
+    return number.replace("-", "−")

@@ -1,0 +1,82 @@
+"""Which known mistakes could show at a step, and roughly what number each would give there."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from handfit.core.declarations import Kind, Mistake, Route, Step
+from handfit.core.method import Method
+from handfit.core.problem import Estimate
+from handfit.core.replay import FAILURES
+
+
+class Suspect(NamedTuple):
+    """A mistake, made at one step or alike at twin steps (both means), and the routes that bring it into view."""
+
+    made: tuple[tuple[Step, Mistake], ...]
+    routes: tuple[Route, ...] = ()
+
+    @property
+    def step(self) -> Step:
+        return self.made[0][0]
+
+    @property
+    def mistake(self) -> Mistake:
+        return self.made[0][1]
+
+    def values(self, known: Mapping[str, Any], usual: Estimate) -> Iterator[float]:
+        """What the mistake gives, with no rounding, from the `known` values. `usual` has the rest, worked rightly."""
+        for way in range(len(self.mistake.routes)):
+            try:
+                wrong = {step.id: evaluate(mistake.routes[way], usual) for step, mistake in self.made}
+                if not self.routes:
+                    yield wrong[self.step.id]
+                astray = Estimate(usual.method, {**known, **wrong})
+                for route in self.routes:
+                    yield evaluate(route, astray)
+            except FAILURES:
+                continue
+
+
+def evaluate(route: Route, values: Mapping[str, Any]) -> float:
+    return route.formula.plain(*[values[name] for name in route.formula.inputs])
+
+
+def scratch_behind(method: Method, route: Route, written: Collection[str]) -> set[str]:
+    """The unwritten steps between the written ones and this route, going by each step's first route."""
+    found: set[str] = set()
+    waiting = list(route.formula.inputs)
+    while waiting:
+        name = waiting.pop()
+        step = method.steps.get(name)
+        if step and step.kind is not Kind.COLUMN and name not in written and name not in found:
+            found.add(name)
+            waiting += step.formula.inputs
+    return found
+
+
+def suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspect]:
+    """The step's own mistakes, then those in the scratch work behind it, nearest first."""
+    written = frozenset(name for name in written if method.rank[name] < method.rank[step.id])
+    key = "suspects", step, written
+    if key not in method.plans:
+        forward = [r for r in step.routes if all(method.rank.get(i, 0) < method.rank[step.id] for i in r.formula.inputs)]
+        behind = {route: scratch_behind(method, route, written) for route in forward}
+        # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.
+        places = behind[forward[0]] | behind[method.printed_route(step)] | ({"r"} & set().union(*behind.values()))
+        single = [
+            (method.steps[name], mistake)
+            for name in sorted(places, key=method.rank.__getitem__, reverse=True)
+            for mistake in method.steps[name].mistakes
+        ]
+        twins: dict[str, list[tuple[Step, Mistake]]] = {}
+        for place, mistake in single:
+            if place.id.endswith(("_x", "_y")):
+                twins.setdefault(f"{place.id[:-1]}{place.mistakes.index(mistake)}", []).append((place, mistake))
+        groups = [(one,) for one in single] + [tuple(pair) for pair in twins.values() if len(pair) > 1]
+        method.plans[key] = [Suspect(((step, mistake),)) for mistake in step.mistakes] + [
+            Suspect(group, tuple(route for route in forward if group[0][0].id in behind[route])) for group in groups
+        ]
+    found: list[Suspect] = method.plans[key]
+    return found

@@ -1,0 +1,150 @@
+"""Read CSV, TSV and workbook tables as text, and write tables in which text stays text."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handfit.core.errors import MAX_TABLE_BYTES, MAX_ZIP_BYTES, HandfitError
+from handfit.core.files import ZIP_DATE, check_size, decode, read_bytes
+
+DELIMITERS = "\t;|,"
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+HEADER_WITHIN = 30
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def get(self, column: int | None) -> str:
+        return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows that hold anything. `delimiter`, `encoding` and `newline` say how a text table was saved."""
+
+    name: str
+    rows: list[Row]
+    delimiter: str = ","
+    encoding: str = "utf_8_sig"
+    newline: str = "\r\n"
+    quoted: bool = False
+    workbook: bool = False
+
+
+def read_table(path: Path, most_rows: int | None = None) -> Table:
+    return parse_table(read_bytes(path, MAX_TABLE_BYTES), str(path), most_rows)
+
+
+def parse_table(content: bytes, name: str, most_rows: int | None = None) -> Table:
+    """Past `most_rows`, and a few more for headings, the rest is not read: the caller is about to refuse it."""
+    stop = most_rows and most_rows + 2 * HEADER_WITHIN
+    if content.startswith(WORKBOOK_STARTS):
+        return Table(name, list(islice(_workbook_rows(content, name), stop)), workbook=True)
+    text, encoding = decode(content, name)
+    declared = re.match(r"sep=(.)\s*?[\r\n]", text, re.IGNORECASE)
+    if declared:
+        text = text[declared.end(1) :]
+    try:
+        delimiter = declared[1] if declared else max(DELIMITERS, key=lambda d: _regularity(text[:20_000], d))
+        rows = list(islice(_text_rows(text, delimiter), stop))
+    except csv.Error as error:
+        raise HandfitError(f"the table cannot be read ({error}). Look for a quotation mark that is not closed.", name) from None
+    quoted = bool(re.match(r'(?:"[^"]*"[\t;|,]?)+[\r\n]', text))
+    return Table(name, rows, delimiter, encoding, "\r\n" if "\r\n" in text[:20_000] else "\n", quoted)
+
+
+def _text_rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    line = 1
+    for cells in reader:
+        if "".join(cells).strip():
+            yield Row(line, cells)
+        line = reader.line_num + 1
+
+
+def _regularity(text: str, delimiter: str) -> float:
+    """How many rows a delimiter splits into the same number of cells. A comma, the usual one, wins only outright."""
+    widths = Counter(len(row.cells) for row in _text_rows(text, delimiter))
+    del widths[1]
+    return max(widths.values(), default=0.5 * (delimiter == ","))
+
+
+def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
+    """The fullest sheet of a workbook."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if content.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                check_size(sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES // 2, f"{name}, unpacked")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
+    except (CalamineError, zipfile.BadZipFile, ValueError) as error:
+        raise HandfitError(f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name) from None
+    for line, values in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
+        if "".join(cells := [_cell_text(value) for value in values]).strip():
+            yield Row(line, cells)
+
+
+def _cell_text(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def heading_key(heading: str) -> str:
+    return "".join(filter(str.isalnum, heading[:200].casefold()))
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if FORMULA_START.match(text) and not NUMERAL.fullmatch(text) else text
+
+
+def delimited(rows: Iterable[Sequence[object]], like: Table) -> bytes:
+    """Rows exactly as they are, saved in the manner of a table that was read."""
+    buffer = io.StringIO()
+    quoting: Any = csv.QUOTE_ALL if like.quoted else csv.QUOTE_MINIMAL
+    csv.writer(buffer, delimiter=like.delimiter, lineterminator=like.newline, quoting=quoting).writerows(rows)
+    return buffer.getvalue().encode(like.encoding, errors="replace")
+
+
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """A CSV file for a spreadsheet. Excel needs a byte order mark to read anything but ASCII."""
+    safe = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    content = delimited(safe, Table("", [], encoding="utf_8"))
+    return content if content.isascii() else "\ufeff".encode() + content
+
+
+def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[object]]], as_text: bool = False) -> bytes:
+    """A workbook with a frozen heading row. With `as_text`, what is typed into it later stays as typed."""
+    from xlsxwriter import Workbook
+
+    buffer = io.BytesIO()
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(buffer, options) as book:
+        book.set_properties({"created": datetime(*ZIP_DATE)})
+        bold, text = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "@"})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 2)
+            for column, heading in enumerate(rows[0]):
+                width = 24 if heading == "name" else max(11, len(str(heading)) + 2)
+                sheet.set_column(column, column, width, text if as_text else None)
+            for number, row in enumerate(rows):
+                for column, cell in enumerate(row):
+                    put = sheet.write_string if isinstance(cell, str) and cell else sheet.write
+                    put(number, column, cell, bold if number == 0 else text if as_text else None)
+    return buffer.getvalue()

@@ -1,0 +1,183 @@
+"""Print a formula as plain text, Typst, MathML or LaTeX, in symbols or with numbers put in."""
+
+from __future__ import annotations
+
+import ast
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
+
+from handfit.core.notation import plain
+from handfit.core.rounding import minus
+
+SUM, PRODUCT, SIGMA, ATOM = range(4)
+BAR, HAT = "\u0304", "\u0302"
+SYMBOL = re.compile(rf"(Σ?)(.*?)([{BAR}{HAT}]?)(?:_(.+?))?(²?)(\(.*\))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Patterns for each construction. `letter` and `word` also escape, since symbols can be an instructor's text."""
+
+    letter: Callable[[str], str]
+    word: Callable[[str], str]
+    number: str
+    sign: str
+    row: str
+    gap: str
+    fraction: str
+    root: str
+    square: str
+    brackets: str
+    size: str
+    subscript: str
+    bar: str
+    hat: str
+    sigma: str
+    flat: bool = False
+
+    def join(self, *parts: str) -> str:
+        return self.row.format(self.gap.join(parts))
+
+    def operator(self, sign: str) -> str:
+        return sign if self.flat and sign in "·," else self.sign.format(escape(sign) if self is MATHML else sign)
+
+    def numeral(self, text: str) -> str:
+        return self.number.format(text if self in (LATEX, TYPST) else minus(text))
+
+    def symbol(self, symbol: str) -> str:
+        return plain(symbol) if self.flat else _symbol(self, symbol)
+
+
+def typst_string(text: str) -> str:
+    """Any text as a Typst string literal."""
+    return '"' + re.sub(r'[\\"\x00-\x1f]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+
+
+def _latex_word(text: str) -> str:
+    return r"\text{" + re.sub(r"[^\w .,()*·−-]|_", " ", text) + "}"
+
+
+# fmt: off
+TEXT = Dialect(
+    str, str, "{}", " {} ", "{}", "", "{}/{}", "√{}", "{}²", "({})", "|{}|", "{}({})", "{}" + BAR, "{}" + HAT, "Σ", True,
+)
+TYPST = Dialect(
+    str, lambda text: f"upright({typst_string(text)})", "{}", "{}", "{}", " ", "frac({}, {})", "sqrt({})", "{}^2",
+    "lr(({}))", "abs({})", "attach({}, br: {})", "macron({})", "hat({})", "Sigma",
+)
+MATHML = Dialect(
+    "<mi>{}</mi>".format, lambda text: f'<mi mathvariant="normal">{escape(text)}</mi>', "<mn>{}</mn>", "<mo>{}</mo>",
+    "<mrow>{}</mrow>", "", "<mfrac>{}{}</mfrac>", "<msqrt>{}</msqrt>", "<msup>{}<mn>2</mn></msup>",
+    '<mrow><mo stretchy="false">(</mo>{}<mo stretchy="false">)</mo></mrow>', "<mrow><mi>|</mi>{}<mi>|</mi></mrow>",
+    "<msub>{}{}</msub>", '<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
+    '<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>', '<mi mathvariant="normal">Σ</mi>',
+)
+LATEX = Dialect(
+    str, _latex_word, "{}", "{}", "{}", " ", r"\frac{{{}}}{{{}}}", r"\sqrt{{{}}}", "{{{}}}^2", r"\left({}\right)",
+    r"\lvert {}\rvert", "{}_{{{}}}", r"\bar{{{}}}", r"\hat{{{}}}", r"\Sigma",
+)
+# fmt: on
+
+
+@lru_cache(maxsize=2048)
+def _symbol(dialect: Dialect, symbol: str) -> str:
+    def piece(text: str, spelt: bool = False) -> str:
+        text = unicodedata.normalize("NFC", text)
+        if text.isascii() and text.isdigit():
+            return dialect.numeral(text)
+        if re.fullmatch(r"[A-Za-zα-ω]|[xyXY]{2}" if spelt else r"[A-Za-zα-ω]", text):
+            return dialect.join(*map(dialect.letter, text))
+        return dialect.word(text)
+
+    parts = SYMBOL.fullmatch(unicodedata.normalize("NFD", symbol))
+    assert parts
+    sigma, base, accent, subscript, squared, argument = parts.groups()
+    made = piece(base, spelt=True)
+    made = {BAR: dialect.bar, HAT: dialect.hat}.get(accent, "{}").format(made)
+    made = dialect.subscript.format(made, piece(subscript, spelt=True)) if subscript else made
+    made = dialect.square.format(made) if squared else made
+    return dialect.join(*filter(None, [sigma and dialect.sigma, made, argument and dialect.word(minus(argument))]))
+
+
+@dataclass(frozen=True)
+class Printer:
+    """Prints formulas with these `symbols`, except where `numbers` has the digits for a name such as `b` or `x[2]`."""
+
+    dialect: Dialect
+    symbols: Mapping[str, str]
+    numbers: Mapping[str, str]
+
+    def __call__(self, node: ast.expr) -> str:
+        return self._print(node)[0]
+
+    def terms(self, numbers: Sequence[str]) -> str:
+        """A column of numbers added up."""
+        parts = [self.dialect.numeral(numbers[0])]
+        for number in numbers[1:]:
+            parts += [self.dialect.operator("−" if number[0] == "-" else "+"), self.dialect.numeral(number.lstrip("-"))]
+        return self.dialect.join(*parts)
+
+    def _print(self, node: ast.expr) -> tuple[str, int]:
+        """The printed form, and how tightly it binds."""
+        d = self.dialect
+        match node:
+            case ast.Name(name):
+                symbol = self.symbols.get(name, name)
+                return self._leaf(name, symbol, SIGMA if symbol[0] == "Σ" or symbol[-1] == "²" else ATOM)
+            case ast.Subscript(ast.Name(column), ast.Constant(int(row))):
+                return self._leaf(f"{column}[{row}]", f"{self.symbols[column]}_{row + 1}", ATOM)
+            case ast.Constant(value):
+                return d.numeral(str(value)), ATOM
+            case ast.UnaryOp(_, operand):
+                return d.join("−" if d.flat else d.operator("−"), self._held(operand, PRODUCT)), SUM
+            case ast.BinOp(left, ast.Pow(), _):
+                return d.square.format(self._held(left, ATOM)), SIGMA
+            case ast.BinOp(left, ast.Div(), right) if d.flat:
+                return d.fraction.format(self._held(left, PRODUCT), self._held(right, SIGMA)), PRODUCT
+            case ast.BinOp(left, ast.Div(), right):
+                return d.fraction.format(self(left), self(right)), SIGMA
+            case ast.BinOp(left, ast.Mult(), right):
+                both = self._print(left)[1] == self._print(right)[1] == SUM and not self.numbers
+                times = [] if both else [d.operator("×" if self.numbers else "·")]
+                return d.join(self._held(left, PRODUCT), *times, self._held(right, PRODUCT)), PRODUCT
+            case ast.BinOp(left, op, right):
+                sign = d.operator("+" if isinstance(op, ast.Add) else "−")
+                return d.join(self(left), sign, self._held(right, PRODUCT)), SUM
+            case ast.Call(ast.Name(function), arguments):
+                return self._call(function, arguments)
+        raise ValueError(f"cannot print {ast.unparse(node)}")
+
+    def _leaf(self, name: str, symbol: str, binding: int) -> tuple[str, int]:
+        if name in self.numbers:
+            return self.dialect.numeral(self.numbers[name]), SUM if self.numbers[name][0] == "-" else ATOM
+        return self.dialect.symbol(symbol), binding
+
+    def _held(self, node: ast.expr, binding: int) -> str:
+        text, own = self._print(node)
+        return text if own >= binding else self.dialect.brackets.format(text)
+
+    def _call(self, function: str, arguments: Sequence[ast.expr]) -> tuple[str, int]:
+        d, first = self.dialect, arguments[0]
+        match function:
+            case "cell":
+                return self._print(first)
+            case "sqrt":
+                return d.root.format(self._held(first, ATOM) if d.flat else self(first)), SIGMA if d.flat else ATOM
+            case "abs":
+                return d.size.format(self(first)), ATOM
+            case "S":
+                return d.join(d.sigma, self._held(first, PRODUCT)), SIGMA
+            case "count":
+                return d.word("number of rows"), ATOM
+            case "t_above":
+                variable = d.subscript.format(d.letter("T"), self(arguments[1]))
+                return d.join(d.letter("P"), d.brackets.format(d.join(variable, d.operator(">"), self(first)))), ATOM
+        between = d.word(", ")
+        area = Printer(TEXT, self.symbols, self.numbers)(first)
+        degrees = [d.numeral("1"), between] if function == "f_point" else []
+        under = d.join(d.word(area), between, *degrees, self(arguments[1]))
+        return d.subscript.format(d.letter("F" if degrees else "t"), under), ATOM

@@ -1,0 +1,1 @@
+"""Clean data, worksheets, solutions and exports."""

@@ -1,0 +1,252 @@
+"""Read an exercise file or a problem set. Every error gives the file, the line and what to change."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handfit.core.assignment import Assignment
+from handfit.core.datasets import find_data
+from handfit.core.errors import MAX_FIXED_POINTS, MAX_GENERATED_POINTS, MAX_PROBLEMS, HandfitError, quote, suggest
+from handfit.core.exercise import Clean, Exercise, Mode, Side, Variable, Verdict
+from handfit.core.files import PathLike
+from handfit.core.notation import NOTATIONS
+from handfit.core.problem import Problem, Reference
+from handfit.core.steps import ASKABLE, STEPS, TABLES
+from handfit.core.tables import read_table
+from handfit.core.times import read_time, zone
+from handfit.generator.stories import check_story
+from handfit.generator.yaml_values import Value
+from handfit.core.labels import label_key
+
+BUNDLED = Path(__file__).parent.parent / "exercises"
+Settings = dict[str, Value]
+LONGEST_NAME = 200
+DEFAULT_X = (1, 12)
+DEFAULT_Y = (10, 100)
+WEAK_TOO = (0.05, 0.95)
+
+
+class ExerciseFile(NamedTuple):
+    """An assignment with no students yet, and for each problem the place of each setting."""
+
+    assignment: Assignment
+    settings: list[Settings]
+    path: Path
+
+    def error(self, problem: int, key: str, message: str) -> HandfitError:
+        value = self.settings[problem].get(key.partition(".")[0])
+        return HandfitError(message, value.file if value else self.path, value.line if value else None)
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+
+
+def locate(name: PathLike, beside: Path = Path()) -> Path:
+    """An exercise by its path, or else by its bundled name."""
+    if (path := beside / name).is_file():
+        return path
+    if str(name).lower() in (names := bundled()):
+        return names[str(name).lower()]
+    raise HandfitError(f"{quote(str(name), 200)} is neither a file nor a bundled exercise. {suggest(str(name), names)}")
+
+
+def _short(value: Value, limit: int = LONGEST_NAME) -> str:
+    if not 0 < len(text := " ".join(value.text().split())) <= limit:
+        value.expect(f"from 1 to {limit} characters long")
+    return text
+
+
+def _by_step(read: Callable[[Value], Any]) -> Callable[[Value], dict[str, Any]]:
+    def reader(value: Value) -> dict[str, Any]:
+        if value.is_text:
+            return {"default": read(value)}
+        known = ["default", *ASKABLE, *(column for table in TABLES.values() for column in table)]
+        return {name: read(item) for name, item in value.entries(known).items()}
+
+    return reader
+
+
+def _distinct(read: Callable[[Value], Any], most: int) -> Callable[[Value], tuple[Any, ...]]:
+    def reader(value: Value) -> tuple[Any, ...]:
+        if not 0 < len(value.items()) <= most:
+            value.expect(f"a list of 1 to {most} items")
+        return tuple(dict.fromkeys(map(read, value.items())))
+
+    return reader
+
+
+def _significant(value: Value) -> float:
+    words = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "mixed": 0.5}
+    return value.number(0, 1) if value.text()[:1] in "0123456789." else words[value.choice(words)]
+
+
+def _labels(value: Value) -> dict[str, str]:
+    return {name: _short(item, 30) for name, item in value.entries(["x", "y", *(s.id for s in STEPS if s.askable)]).items()}
+
+
+READERS: Mapping[str, Callable[[Value], Any]] = {
+    "title": _short,
+    "story": Value.text,
+    "n": lambda value: value.range(lambda end: end.whole(4, MAX_GENERATED_POINTS)),
+    "slope": lambda value: value.range(lambda end: end.number(-1e9, 1e9)),
+    "r2": lambda value: value.range(lambda end: end.number(0, 1)),
+    "clean": lambda value: Clean(value.choice(level.value for level in Clean)),
+    "significant": _significant,
+    "steps": _distinct(lambda item: item.choice(ASKABLE), 100),
+    "y_hat_at": _distinct(Value.decimal, 10),
+    "residual_rows": _distinct(lambda item: item.whole(1, MAX_FIXED_POINTS), MAX_GENERATED_POINTS),
+    "table": _distinct(lambda item: item.choice(TABLES), len(TABLES)),
+    "decimals": _by_step(lambda value: value.whole(0, 8)),
+    "points": _by_step(lambda value: value.number(0, 1000)),
+    "credit": lambda value: {name: item.number(0, 1) for name, item in value.entries([v.value for v in Verdict]).items()},
+    "alpha": lambda value: value.number(0.0001, 0.4),
+    "tails": lambda value: value.whole(1, 2),
+    "side": lambda value: Side(value.choice(side.value for side in Side)),
+    "sd_divisor": lambda value: value.choice(["n-1", "n"]),
+    "notation": lambda value: value.choice(NOTATIONS),
+    "labels": _labels,
+    "formulas": Value.switch,
+    "mode": lambda value: Mode(value.choice(mode.value for mode in Mode)),
+}
+EXERCISE_KEYS = (*READERS, "x", "y", "data")
+WHOLE_SET_KEYS = ("due", "timezone", "paper")
+
+
+def read_exercise(name: PathLike) -> ExerciseFile:
+    """Read an exercise or a problem set, by path or by bundled name."""
+    path = locate(name)
+    top = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
+    settings = _problems(top) if "problems" in top else [top]
+    exercises = tuple(map(_exercise, settings))
+    if len({exercise.mode for exercise in exercises}) > 1:
+        next(s["mode"] for s in settings if "mode" in s).refuse("the problems differ in `mode`. Set it once, at the top.")
+    title = _short(top["title"]) if "title" in top else "Problem set" if "problems" in top else exercises[0].title
+    paper = top["paper"].choice(["a4", "letter"]) if "paper" in top else "a4"
+    return ExerciseFile(Assignment(title, exercises, paper=paper, **_due(top)), settings, path)
+
+
+def _problems(top: Settings) -> list[Settings]:
+    """Each problem's settings: its own, over those at the top of the set, over those of the exercise that it uses."""
+    items = top["problems"].items()
+    if not top["problems"].is_list or not 0 < len(items) <= MAX_PROBLEMS:
+        top["problems"].expect(f"a list of exercises, from 1 to the limit of {MAX_PROBLEMS}")
+    shared = {key: value for key, value in top.items() if key in EXERCISE_KEYS and key != "title"}
+    found = []
+    for item in items:
+        own = {"use": item} if item.is_text else item.entries([*EXERCISE_KEYS, "use"])
+        used: Settings = {}
+        if "use" in own:
+            try:
+                path = locate(own["use"].text(), item.file.parent)
+            except HandfitError as error:
+                own["use"].refuse(error.message)
+            used = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
+            if "problems" in used:
+                own["use"].refuse("that is a problem set. Name its exercises one by one.")
+        found.append(used | shared | own)
+    return found
+
+
+def _due(top: Settings) -> dict[str, Any]:
+    name = top["timezone"].text() if "timezone" in top else None
+    try:
+        local = zone(name)
+    except (KeyError, ValueError, OSError):
+        top["timezone"].expect("a time zone such as Europe/Dublin")
+    moments = read_time(top["due"].text(), local) if "due" in top else []
+    if "due" in top and len(moments) != 1:
+        top["due"].expect("a time with the year first, such as 2027-03-04 17:00")
+    return {"due": moments[0].isoformat() if moments else None, "timezone": name}
+
+
+def _exercise(settings: Settings) -> Exercise:
+    fixed = "data" in settings
+    values = {key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")}
+    x, y = Variable("x"), Variable("y")
+    if fixed:
+        xs, ys, x_name, y_name = _data(settings["data"])
+        values |= {"data": (xs, ys), "n": (len(xs), len(xs))}
+        x, y = Variable(x_name), Variable(y_name)
+    x = _variable(settings.get("x"), x, "x", None if fixed else DEFAULT_X)
+    y_range: tuple[float, float] = DEFAULT_Y
+    if x.range and "slope" in values:
+        y_range = (10, max(100, 10 * math.ceil(max(map(abs, values["slope"])) * (x.range[1] - x.range[0]) / 6)))
+    y = _variable(settings.get("y"), y, "y", None if fixed else y_range)
+    if values.get("significant", 1) < 1:
+        values.setdefault("r2", WEAK_TOO)
+    if values.get("side", Side.OWN) is not Side.OWN and values.setdefault("tails", 1) != 1:
+        settings["side"].refuse("`side` is for a one-tailed test. Set `tails: 1`, or remove `side`.")
+    exercise = Exercise(x=x, y=y, **values)
+    exercise = replace(exercise, y_hat_at=exercise.y_hat_at or (_middle_x(exercise),))
+    _check(exercise, settings)
+    return exercise
+
+
+def _variable(value: Value | None, default: Variable, name: str, usual: tuple[float, float] | None) -> Variable:
+    if value is None or value.is_text:
+        return replace(default, name=_short(value) if value else default.name, range=usual)
+    entries = value.entries(["name", "unit", "range", "step"], f"{name}.")
+    span = entries["range"].range(lambda end: end.number(-1e9, 1e9)) if "range" in entries else usual
+    step = entries["step"].decimal() if "step" in entries else "1"
+    if float(step) <= 0:
+        entries["step"].expect("above zero")
+    if usual and span and (span[1] - span[0]) / float(step) > 10**6:
+        value.refuse(f"`{name}` has more than a million possible values. Give it a larger `step`.")
+    return Variable(
+        _short(entries["name"], 60) if "name" in entries else default.name,
+        _short(entries["unit"], 40) if "unit" in entries and entries["unit"].text() else "",
+        span,
+        step,
+    )
+
+
+def _data(value: Value) -> tuple[tuple[str, ...], tuple[str, ...], str, str]:
+    if value.is_text:
+        if not (path := value.file.parent / value.text()).is_file():
+            value.refuse(f"there is no file {quote(value.text())} beside the exercise. Check its name.")
+        return find_data(read_table(path, MAX_FIXED_POINTS), MAX_FIXED_POINTS)
+    columns = value.entries(["x", "y"], "data.")
+    x, y = (tuple(item.decimal() for item in columns[name].items()) if name in columns else () for name in "xy")
+    if len(x) != len(y) or not x:
+        value.refuse(f"`data` has {len(x)} values of x and {len(y)} of y. Give as many of each, with decimal points.")
+    if len(x) > MAX_FIXED_POINTS:
+        value.refuse(f"`data` has {len(x):,} points, past the limit of {MAX_FIXED_POINTS}. Use `handfit solve` for it.")
+    return x, y, "x", "y"
+
+
+def _middle_x(exercise: Exercise) -> str:
+    """Where to predict, if the exercise does not say: a little above the middle, so that the answer is not ȳ."""
+    if exercise.data:
+        ordered = sorted(exercise.data[0], key=float)
+        return ordered[len(ordered) * 3 // 4]
+    low, high = exercise.x.range or DEFAULT_X
+    return f"{round((low + 0.75 * (high - low)) / float(exercise.x.step)) * Decimal(exercise.x.step):f}"
+
+
+def _check(exercise: Exercise, settings: Settings) -> None:
+    def refuse(message: str, *keys: str) -> None:
+        next(settings[key] for key in keys if key in settings).refuse(message)
+
+    if "story" in settings and (problem := check_story(exercise)):
+        refuse(problem, "story")
+    if max(exercise.residual_rows) > exercise.n[0]:
+        refuse(f"there is no row {max(exercise.residual_rows)} in {exercise.n[0]} rows of data.", "residual_rows")
+    if "table" in exercise.steps and exercise.n[1] > MAX_GENERATED_POINTS:
+        refuse(f"a marked working table has at most {MAX_GENERATED_POINTS} rows. Remove `table` from `steps`.", "steps")
+    method = exercise.method
+    seen: dict[str, str] = {}
+    for step in method.asked:
+        if (other := seen.setdefault(key := label_key(step.symbol), step.id)) != step.id or key in ("", "id"):
+            message = f"the label {quote(step.symbol)} would not tell {step.id} from {other if other != step.id else 'the id'}."
+            refuse(f"{message} Give it another under `labels`.", "labels", "steps")
+    if exercise.data:
+        reference = Reference(exercise, Problem(*exercise.data))
+        for step in method.asked:
+            if reason := reference.why_not(step.id):
+                refuse(f"{step.id} cannot be asked: {reason}. Change the data, or leave it out of `steps`.", "data")

@@ -1,0 +1,1 @@
+"""What `handfit export` writes, a module for each destination."""

@@ -1,0 +1,1 @@
+"""Reading answers, marking, feedback and class reports."""

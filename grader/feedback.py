@@ -1,0 +1,158 @@
+"""Put a finding into words, in the student's own numbers and the course's notation.
+
+Nothing here states a right value that the student did not write, so the same words serve a self-check.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from handfit.core.declarations import Kind, Route, Step
+from handfit.core.errors import counted, listed, quote
+from handfit.core.exercise import Verdict
+from handfit.core.method import Method
+from handfit.core.problem import equation
+from handfit.core.rounding import Written, fixed, minus, places
+from handfit.core.typeset import TEXT, Printer
+from handfit.grader.diagnosis import Cause
+from handfit.grader.judge import Finding, Judge
+
+CORRECT = "Correct."
+NO_CARRY = (
+    "This follows from your earlier values, but those do not come from your own data, so it earns no credit. "
+    "Start again from the data on your worksheet."
+)
+DRIFT = 0.02
+SLIPS = {
+    "sign_flipped": "has the right size but the wrong sign",
+    "decimal_point_slipped": "has the right digits, but the decimal point is in the wrong place",
+    "digits_transposed": "has two neighbouring digits the wrong way round",
+    "slope_two_points": "is the slope through just two of the points, but the fitted line uses every point",
+}
+EXAMPLES = {
+    Kind.PROBABILITY: "one number, such as 0.456, or a bound from the table, such as 0.10 < p < 0.20",
+    Kind.COUNT: "one whole number",
+    Kind.COLUMN: "the rows in order, with semicolons between them, such as -2; 0.5; 1.5",
+    Kind.DECISION: "either 'reject' or 'do not reject'",
+    Kind.MEANING: "one letter, from A to D",
+}
+
+
+def number(written: Written) -> str:
+    if abs(written.value) >= 1e15 or written.decimals > 10:
+        return minus(f"{written.value:.6g}")
+    return minus(fixed(written.value, max(written.decimals, 0)))
+
+
+def rule(method: Method, step: Step, route: Route | None = None, numbers: Mapping[str, str] = {}) -> str:
+    """A step's formula as plain text, such as `b = SP/SSx`."""
+    if step.kind is Kind.LINE:
+        return equation(method, method.labels["b"], method.labels["a"])
+    printed = Printer(TEXT, method.symbols, numbers)((route or method.printed_route(step)).formula.tree)
+    return f"{method.labels[step.id]} = {printed}"
+
+
+def blank(method: Method, step: Step) -> str:
+    return f"No answer. Use {rule(method, step)}." if step.routes and method.exercise.formulas else "No answer."
+
+
+def unreadable(method: Method, step: Step, typed: str, reason: str) -> str:
+    form = EXAMPLES.get(step.kind, "one number, such as -12.34")
+    if step.kind is Kind.LINE:
+        form = f"it like this, with your own numbers: {equation(method, '6.78', '123.45').replace('ŷ', 'y')}"
+    return f"{quote(typed)} could not be read: {reason}. Type {form}."
+
+
+class Feedback:
+    def __init__(self, judge: Judge) -> None:
+        self.method, self.findings, self.truth = judge.method, judge.findings, judge.work.truth
+        self.labels = self.method.labels
+
+    def on(self, step: Step, finding: Finding) -> str:
+        if finding.verdict is Verdict.CORRECT:
+            return self._correct(step, finding.written)
+        yours = f"Your {self.labels[step.id]} = {number(finding.written)}"
+        if finding.verdict is Verdict.CARRIED:
+            how = "comes from the same error as" if finding.causes else "is worked rightly from"
+            impossible = self._impossible(step, finding.written)
+            cause = f" The cause lies in {self.blamed(finding.blame, values=False)}." if impossible else ""
+            return f"{yours} {how} {self.blamed(finding.blame)}, so it is not charged again.{impossible}{cause}"
+        if finding.verdict is Verdict.IMPRECISE:
+            basis = f"follows from {self.blamed(finding.blame)}" if finding.blame else "is right as far as it goes"
+            return f"{yours} {basis}, but has too few digits. Give {self._precision(step, finding.written)}."
+        if not finding.causes:
+            return f"{yours} is not right.{self._impossible(step, finding.written)} {self._guidance(step, finding)}"
+        first, *others = finding.causes
+        also = "".join(f" The same number also {self._happened(step, cause)}." for cause in others)
+        return f"{yours} {self._happened(step, first)}.{self._remedy(first)}{also.replace(' also is ', ' is also ')}"
+
+    def blamed(self, blame: Iterable[str], values: bool = True) -> str:
+        def one(name: str) -> str:
+            step = self.method.steps[name]
+            value = f" = {number(self.findings[name].written)}" if values and name in self.findings else ""
+            return f"{self.labels[name]}{value}{f' in {step.name}' * (step.kind is Kind.CELL)}"
+
+        names = sorted(blame, key=self.method.rank.__getitem__)
+        return "your " + listed([*map(one, names[:3]), *["others"] * (len(names) > 3)])
+
+    def _correct(self, step: Step, written: Written) -> str:
+        right = self.truth[step.id]
+        gap = abs(written.value - right)
+        if gap > DRIFT * abs(right) and gap > 2 * 10.0 ** -places(right, self.method.decimals[step.id], step.figures):
+            return f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
+        return CORRECT
+
+    def _precision(self, step: Step, written: Written) -> str:
+        decimals = self.method.decimals[step.id]
+        needs_figures = places(written.value, decimals, step.figures) > decimals
+        return "at least two significant figures" if needs_figures else counted(decimals, "decimal place")
+
+    def _impossible(self, step: Step, written: Written) -> str:
+        low, high = step.bounds
+        if low <= written.value <= high:
+            return ""
+        limit = f"above {high:g}" if written.value > high else "negative" if low == 0 else minus(f"below {low:g}")
+        return f" But {self.labels[step.id]} cannot be {limit}."
+
+    def _guidance(self, step: Step, finding: Finding) -> str:
+        """With no known cause: the formula, and which of its inputs were right."""
+        written, right = finding.written, self.truth[step.id]
+        if step.kind is not Kind.COUNT and written.decimals < places(right, -99) and written.decimals >= 0:
+            if abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
+                return f"It has too few digits to mark: give {self._precision(step, Written(right, 0))}."
+        inputs = [name for name in self.method.printed_route(step).formula.inputs if name in self.findings]
+        sound = [self.labels[name] for name in inputs if self.findings[name].verdict is Verdict.CORRECT]
+        unsound = [name for name in inputs if self.findings[name].verdict is not Verdict.CORRECT]
+        text = f"Use {rule(self.method, step)}."
+        if sound:
+            text += f" Your {listed(sound)} {'are' if len(sound) > 1 else 'is'} right."
+        return text + (f" It does not follow from {self.blamed(unsound)} either." if unsound else "")
+
+    def _happened(self, step: Step, cause: Cause) -> str:
+        """What the number is, to follow `Your b = 0.82`."""
+        if cause.suspect is None:
+            return SLIPS.get(cause.id) or f"is what you get {self._data_error(cause)}"
+        mistake = cause.suspect.mistake
+        printer = Printer(TEXT, self.method.symbols, {})
+        what = mistake.says or printer(mistake.routes[0].formula.tree)
+        if cause.suspect.step is step:
+            return f"is {what}"
+        twin = "".join(f", and {self.labels[place.id]} likewise" for place, _ in cause.suspect.made[1:])
+        return f"comes from working in which {self.labels[cause.suspect.step.id]} is {what}{twin}"
+
+    def _data_error(self, cause: Cause) -> str:
+        if cause.id == "x_y_swapped":
+            return f"with {self.labels['x']} and {self.labels['y']} the other way round"
+        rows = listed((str(row + 1) for row in sorted({detail[0] for detail in cause.detail})), "or")
+        if cause.id == "row_omitted":
+            return f"if row {rows} is left out"
+        if len(set(cause.detail)) > 1 and len({detail[1:] for detail in cause.detail}) > 1:
+            return f"if one value in row {rows} is misread"
+        _, name, read = cause.detail[0]
+        return f"if {self.labels[name]} in row {rows} is read as {minus(f'{read:.12g}')}"
+
+    def _remedy(self, cause: Cause) -> str:
+        if cause.suspect is None:
+            return ""
+        advice = cause.suspect.mistake.advice.format_map(self.labels)
+        return f" {advice}: {rule(self.method, cause.suspect.step)}."

@@ -1,0 +1,161 @@
+"""Judge a student's numbers one at a time, in calculation order, and keep track of what each error leads to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from handfit.core.declarations import Kind, Route, Step
+from handfit.core.exercise import Verdict
+from handfit.core.problem import Estimate
+from handfit.core.replay import BLAMELESS, LIKELY, STEADY, Blame, Pool, Span, Work, ends
+from handfit.core.rounding import Window, Written, places
+from handfit.core.search import Match, Search
+from handfit.grader.diagnosis import Cause, diagnose
+from handfit.grader.shared_causes import shared_cause
+
+SHARED_CAUSES_TRIED = 3
+
+
+class Finding(NamedTuple):
+    """`blame` names the earlier errors that the number follows from, and `route` the way in which it does."""
+
+    verdict: Verdict
+    written: Written
+    blame: Blame = BLAMELESS
+    causes: Sequence[Cause] = ()
+    route: Route | None = None
+
+
+class Judge:
+    def __init__(self, truth: Estimate) -> None:
+        self.work = Work(truth)
+        self.method = truth.method
+        self.findings: dict[str, Finding] = {}
+        self.honest = Search(self.work)
+
+    @cached_property
+    def own(self) -> Search:
+        """What follows from the student's errors."""
+        return Search(self.work, self.honest)
+
+    def note(self, step: Step, readings: Sequence[Written]) -> None:
+        """Take note of an answer before any is judged, since a step can be reached by way of a later one."""
+        if len(readings) > 1:
+            right = self.work.truth[step.id]
+            readings = sorted(readings, key=lambda written: _distance(written.value, right))
+        self.work.written[step.id] = readings[0]
+
+    def judge(self, step: Step, readings: Sequence[Written]) -> Finding:
+        work = self.work
+        right = work.truth[step.id]
+        for written in readings:
+            if work.window(step, written).holds(right):
+                return self._right(step, written, right)
+        if len(readings) > 1:
+            readings = sorted(readings, key=work.written[step.id].__ne__)
+        for attempt in (self._follows, self._imprecise):
+            for written in readings:
+                if finding := attempt(step, written):
+                    return finding
+        return self._wrong(step, readings[0])
+
+    def review(self) -> None:
+        """Look again at each wrong answer that can be reached from a later one, such as F from t."""
+        for name, finding in self.findings.items():
+            if finding.verdict is Verdict.WRONG and name != next(reversed(self.findings)):
+                step = self.method.steps[name]
+                if any(other in self.findings for other in self.method.ahead[name]):
+                    self.own.forget_from(name)
+                    if match := self.own.match(step, self.work.window(step, finding.written)):
+                        self._carried(step, finding.written, match)
+
+    def _right(self, step: Step, written: Written, behind: float) -> Finding:
+        self.work.behind[step.id] = behind
+        return self._record(step, Finding(Verdict.CORRECT, written))
+
+    def _record(self, step: Step, finding: Finding) -> Finding:
+        self.work.written[step.id], self.findings[step.id] = finding.written, finding
+        return finding
+
+    def _follows(self, step: Step, written: Written) -> Finding | None:
+        """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
+        window, credit = self.work.window(step, written), self.method.credit
+        honest = self.honest.match(step, window)
+        carried = self.own.match(step, window) if not honest and self.own.seeds else None
+        if not honest and not (carried and credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]):
+            honest = self.honest.match_thoroughly(step, window)
+        if honest:
+            return self._right(step, written, next(iter(honest.values)))
+        if self.own.seeds and (carried := carried or self.own.match_thoroughly(step, window)):
+            return self._carried(step, written, carried)
+        return None
+
+    def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
+        blame = next(iter(match.values.values()))
+        self._sow(step, written, {written.value: blame})
+        return self._record(step, Finding(verdict, written, blame, route=match.route))
+
+    def _imprecise(self, step: Step, written: Written) -> Finding | None:
+        right = self.work.truth[step.id]
+        window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
+        if window is None or step.kind is Kind.COUNT:
+            return None
+        if window.holds(right) or self._roughly(self.honest, step, window):
+            self._sow(step, written, {written.value: frozenset([step.id])})
+            return self._record(step, Finding(Verdict.IMPRECISE, written))
+        if self.own.seeds and (match := self._roughly(self.own, step, window)):
+            self._sow(step, written, match.values)
+            return self._carried(step, written, match, Verdict.IMPRECISE)
+        return None
+
+    @staticmethod
+    def _roughly(search: Search, step: Step, window: Window) -> Match | None:
+        return search.match(step, window, LIKELY) or search.match_thoroughly(step, window, STEADY[:2])
+
+    def _wrong(self, step: Step, written: Written) -> Finding:
+        self.work.written[step.id] = written
+        if shared := self._with_earlier_error(step, written):
+            return shared
+        causes = diagnose(self.own, step, written)
+        blame = frozenset([step.id])
+        values: Pool = {written.value: blame}
+        if step.kind is not Kind.COUNT and not (causes and causes[0].suspect and not causes[0].suspect.routes):
+            decimals = max(places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12))
+            values[Span(*written.window(decimals, step.figures))] = blame
+        self._sow(step, written, values)
+        for cause in causes if written.value else ():
+            self._sow_all(cause)
+        return self._record(step, Finding(Verdict.WRONG, written, causes=causes))
+
+    def _with_earlier_error(self, step: Step, written: Written) -> Finding | None:
+        wrong = [name for name, finding in self.findings.items() if finding.verdict is Verdict.WRONG]
+        if step.kind is Kind.CELL or not written.value or len(wrong) > SHARED_CAUSES_TRIED:
+            return None
+        for name in wrong:
+            earlier, finding = self.method.steps[name], self.findings[name]
+            if earlier.kind is Kind.CELL or not finding.written.value or self.own.exhausted:
+                continue
+            if cause := shared_cause(self.own, earlier, step, any(cause.suspect for cause in finding.causes)):
+                self._sow_all(cause)
+                if cause.id:
+                    self.findings[name] = finding._replace(causes=[cause])
+                self.own.sow(step.id, {written.value: frozenset([name])})
+                return self._record(step, Finding(Verdict.CARRIED, written, frozenset([name]), [cause]))
+        return None
+
+    def _sow(self, step: Step, written: Written, values: Pool) -> None:
+        """Let later steps follow from these values, unless they are zero, which would make those steps trivial."""
+        if written.value or step.kind is Kind.CELL:
+            self.own.sow(step.id, values)
+
+    def _sow_all(self, cause: Cause) -> None:
+        for name, values in (cause.seeds or {}).items():
+            self.own.sow(name, {v: blame for v, blame in values.items() if type(v) is tuple or any(ends(v))})
+
+
+def _distance(value: float, right: float) -> float:
+    """How far apart two numbers are in size, as a ratio."""
+    small, large = sorted((abs(value), abs(right)))
+    return large / small if small else 1e300

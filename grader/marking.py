@@ -1,0 +1,257 @@
+"""Mark one problem. No I/O, and only the standard library: this also runs in the browser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from handfit.core.declarations import Kind, Step
+from handfit.core.distributions import COMPUTED, Distributions
+from handfit.core.errors import listed, quote
+from handfit.core.exercise import Exercise, Verdict
+from handfit.core.meanings import option_texts
+from handfit.core.method import cell_id
+from handfit.core.problem import Estimate, Problem
+from handfit.core.replay import BLAMELESS, Blame
+from handfit.grader import feedback
+from handfit.grader.choices import read_decision, read_letter
+from handfit.grader.equations import Line, read_line
+from handfit.grader.inference import Outcome, judge_bound, judge_decision
+from handfit.grader.judge import Finding, Judge
+from handfit.grader.numbers import (
+    Bound,
+    Unreadable,
+    before_comparison,
+    is_bare_percentage,
+    is_blank,
+    read_bound,
+    read_number,
+    split_cells,
+)
+from handfit.grader.results import Flag, ProblemResult, StepResult, tidy_score
+from handfit.grader.sheets import Answer
+
+NO_ANSWER = Answer("")
+WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, Verdict.CORRECT)
+
+
+class Part(NamedTuple):
+    """One number of a table column or an equation. It has `readings`, or else a `verdict` already."""
+
+    step: Step
+    readings: list[Any]
+    verdict: Verdict | None = None
+
+
+def mark_problem(
+    exercise: Exercise,
+    problem: Problem,
+    answers: Mapping[str, Answer | str],
+    distributions: Distributions = COMPUTED,
+    carry: bool = True,
+) -> ProblemResult:
+    """Mark typed answers, given by step id. Without `carry`, following from an earlier error earns nothing.
+
+    >>> from handfit.core.exercise import Exercise
+    >>> data = Problem(("1", "2", "3", "4", "5"), ("5", "4", "5", "4", "2"))
+    >>> result = mark_problem(Exercise(steps=("b", "a")), data, {"b": "-0.6", "a": "2.2"})
+    >>> result.steps[1].feedback
+    'Your a = 2.2 is ȳ + b·x̄. Subtract instead: a = ȳ − b·x̄.'
+    """
+    typed = {name: Answer(answer) if isinstance(answer, str) else answer for name, answer in answers.items()}
+    return _Marking(exercise, problem, typed, distributions).result(carry)
+
+
+class _Marking:
+    def __init__(self, exercise: Exercise, problem: Problem, answers: Mapping[str, Answer], distributions: Distributions):
+        self.exercise, self.method, self.problem, self.answers = exercise, exercise.method, problem, answers
+        self.judge = Judge(Estimate.of(exercise, problem, distributions))
+        self.words = feedback.Feedback(self.judge)
+        self.read: dict[str, Any] = {}
+        self.outcomes: dict[str, Outcome] = {}
+        self.parts: dict[str, list[Part]] = {}
+
+    def result(self, carry: bool) -> ProblemResult:
+        steps = self.method.in_order
+        for step in steps:
+            self._read(step)
+        for step in steps:
+            if step.id in self.read:
+                self._judge(step, self.read[step.id])
+        self.judge.review()
+        flags = self._no_own_work()
+        return ProblemResult(tuple(self._step_result(step, carry and not flags) for step in self.method.asked), flags)
+
+    def _read(self, step: Step) -> None:
+        answer = self.answers.get(step.id, NO_ANSWER)
+        if is_blank(answer.text):
+            self.outcomes[step.id] = Outcome(Verdict.BLANK, feedback.blank(self.method, step))
+            return
+        try:
+            read = self._parse(step, answer.text)
+            if answer.rival and not _alike(read, self._parse(step, answer.rival)):
+                raise Unreadable(f"the sheet also gives {quote(answer.rival)} for this step")
+        except Unreadable as reason:
+            words = feedback.unreadable(self.method, step, answer.text, str(reason))
+            self.outcomes[step.id] = Outcome(Verdict.UNREADABLE, words)
+            return
+        self.read[step.id] = read
+        if step.routes and step.kind is not Kind.COLUMN and not isinstance(read, Bound):
+            self.judge.note(step, read)
+
+    def _parse(self, step: Step, text: str) -> Any:
+        match step.kind:
+            case Kind.LINE:
+                return read_line(text, self.exercise)
+            case Kind.DECISION:
+                return read_decision(text)
+            case Kind.MEANING:
+                return read_letter(text, option_texts(self.exercise, step, self.problem.options.get(step.id, ())))
+            case Kind.COLUMN:
+                return split_cells(text, len(self.problem.x))
+            case Kind.PROBABILITY:
+                return read_bound(text) or read_number(before_comparison(text), step.kind)
+        return read_number(text, step.kind, (self.exercise.x.unit, self.exercise.y.unit))
+
+    def _judge(self, step: Step, read: Any) -> None:
+        if step.kind is Kind.COLUMN:
+            self._judge_column(step, read)
+        elif step.kind is Kind.LINE:
+            self._judge_line(step, read)
+        elif step.kind is Kind.DECISION:
+            self.outcomes[step.id] = judge_decision(self.judge, step, read, self.read, self.outcomes)
+        elif step.kind is Kind.MEANING:
+            self.outcomes[step.id] = self._meaning(step, read)
+        elif isinstance(read, Bound):
+            self.outcomes[step.id] = judge_bound(self.judge, step, read)
+        else:
+            self.judge.judge(step, read)
+
+    def _meaning(self, step: Step, place: int) -> Outcome:
+        if step.id not in self.problem.options:
+            return Outcome(Verdict.BLANK, "")
+        option = step.options[self.problem.options[step.id][place]]
+        if not option.advice:
+            return Outcome(Verdict.CORRECT, feedback.CORRECT)
+        return Outcome(Verdict.WRONG, option.advice.format_map(self.method.labels), option.id)
+
+    def _judge_line(self, step: Step, lines: list[Line]) -> None:
+        """Each coefficient is a copy of b or a. Where those are not written, the equation stands in for them."""
+        steps, judge = self.method.steps, self.judge
+        self.parts[step.id] = []
+        for name, readings in zip("ba", zip(*lines, strict=True), strict=True):
+            part = Part(steps[f"line_{name}" if name in judge.findings else name], list(readings))
+            judge.note(part.step, part.readings)
+            finding = judge.judge(part.step, part.readings)
+            if part.step.id != name and finding.verdict is not Verdict.CORRECT and finding.written.value:
+                judge.own.sow(name, {finding.written.value: finding.blame or frozenset([part.step.id])})
+            self.parts[step.id].append(part)
+        slope, intercept = (judge.findings[part.step.id] for part in self.parts[step.id])
+        if slope.verdict is intercept.verdict is Verdict.WRONG and all(
+            judge.work.window(steps[name], finding.written).holds(judge.work.written.get(name, finding.written).value)
+            and name in self.read
+            for name, finding in (("a", slope), ("b", intercept))
+        ):
+            words = f"The slope and intercept have changed places: {feedback.rule(self.method, step)}."
+            self.outcomes[step.id] = Outcome(Verdict.WRONG, words, "slope_intercept_exchanged")
+
+    def _judge_column(self, step: Step, cells: list[str]) -> None:
+        judge = self.judge
+        parts = self.parts[step.id] = [_cell(self.method.steps[cell_id(step.id, i)], text) for i, text in enumerate(cells)]
+        findings = []
+        for part in parts:
+            if part.readings:
+                judge.note(part.step, part.readings)
+                findings.append(judge.judge(part.step, part.readings))
+        if len(findings) == len(parts) and any(finding.written.value for finding in findings):
+            column = tuple(finding.written.value for finding in findings)
+            if blame := BLAMELESS.union(*map(_blame, (part.step.id for part in parts), findings)):
+                judge.own.sow(step.id, {column: blame})
+            else:
+                judge.work.columns[step.id] = column
+
+    def _no_own_work(self) -> tuple[Flag, ...]:
+        """Weigh the answers that come straight from the data. One that is only built from wrong ones does not count."""
+        findings = self.judge.findings
+        if all(finding.verdict is Verdict.CORRECT for finding in findings.values()):
+            return ()
+        solved = any(f.verdict is Verdict.CORRECT and self.method.steps[n].kind is Kind.NUMBER for n, f in findings.items())
+        sound = unsound = 0
+        for step in (step for step in self.method.asked if step.from_data):
+            finding = findings.get(step.id)
+            if finding is None:
+                unsound += not solved
+            elif finding.verdict is Verdict.WRONG and not finding.causes:
+                unsound += 1
+            elif not finding.route or any(map(self._from_data, finding.route.formula.inputs)):
+                sound += 1
+        if unsound <= max(sound, 1):
+            return ()
+        evidence = f"Only {sound} of {sound + unsound} answers that come straight from the data are right or explained."
+        return (Flag("no_own_work", evidence),)
+
+    def _from_data(self, name: str) -> bool:
+        finding = self.judge.findings.get(name)
+        return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is Verdict.CORRECT)
+
+    def _step_result(self, step: Step, carry: bool) -> StepResult:
+        answer, points, credit = self.answers.get(step.id, NO_ANSWER), self.method.points[step.id], self.method.credit
+        cells: tuple[Verdict, ...] = ()
+        if step.id in self.outcomes:
+            outcome = _earned(self.outcomes[step.id], carry)
+        elif step.id in self.parts:
+            outcome, cells = self._combined(step, carry)
+        else:
+            outcome = _earned(self._outcome(step), carry)
+            if step.kind is Kind.PROPORTION and is_bare_percentage(answer.text, self.judge.findings[step.id].written):
+                outcome = outcome._replace(words=f"{outcome.words} It was read as a percentage: add the % sign.")
+        share = sum(credit[cell] for cell in cells) / len(cells) if cells else credit[outcome.verdict]
+        return StepResult(
+            step.id, self.method.labels[step.id], answer.text, outcome.verdict, outcome.mistake,
+            tidy_score(points * share), points, outcome.words, answer.line, outcome.also, cells,
+        )  # fmt: skip
+
+    def _outcome(self, step: Step) -> Outcome:
+        finding = self.judge.findings[step.id]
+        named = [cause.id for cause in finding.causes] if finding.verdict is Verdict.WRONG else []
+        words = self.words.on(step, finding)
+        return Outcome(finding.verdict, words, named[0] if named else None, tuple(named[1:]), bool(finding.blame))
+
+    def _combined(self, step: Step, carry: bool) -> tuple[Outcome, tuple[Verdict, ...]]:
+        """A column earns its cells' average. An equation takes the verdict of its worse coefficient."""
+        parts = self.parts[step.id]
+        outcomes = [Outcome(p.verdict, "") if p.verdict else _earned(self._outcome(p.step), carry) for p in parts]
+        worst = min(outcomes, key=lambda outcome: WORST_FIRST.index(outcome.verdict))
+        if step.kind is Kind.LINE:
+            return worst, ()
+        rows: Callable[[Verdict], list[str]] = lambda v: [str(i) for i, o in enumerate(outcomes, 1) if o.verdict is v]  # noqa: E731
+        notes = [
+            f"Row{'s' * (len(found) > 1)} {listed(found)}: {verdict.value}."
+            for verdict in WORST_FIRST[:-1]
+            if (found := rows(verdict))
+        ]
+        if notes and worst.words:
+            notes.append(f"In row {outcomes.index(worst) + 1}: {worst.words[0].lower()}{worst.words[1:]}")
+        return worst._replace(words=" ".join(notes) or feedback.CORRECT), tuple(outcome.verdict for outcome in outcomes)
+
+
+def _cell(step: Step, text: str) -> Part:
+    try:
+        return Part(step, [], Verdict.BLANK) if is_blank(text) else Part(step, read_number(text))
+    except Unreadable:
+        return Part(step, [], Verdict.UNREADABLE)
+
+
+def _blame(name: str, finding: Finding) -> Blame:
+    return finding.blame or (BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))
+
+
+def _earned(outcome: Outcome, carry: bool) -> Outcome:
+    return outcome if carry or not outcome.borrowed else Outcome(Verdict.WRONG, feedback.NO_CARRY)
+
+
+def _alike(one: Any, other: Any) -> bool:
+    """Whether two answers to one step say the same, closing zeros apart."""
+    if isinstance(one, list) and not isinstance(one[0], str | Line):
+        return bool(one[0].value == other[0].value) if isinstance(other, list) else False
+    return bool(one == other)

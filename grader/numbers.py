@@ -1,0 +1,180 @@
+"""Read numbers as people type them. Text is matched against patterns, and never evaluated."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from handfit.core.declarations import Kind
+from handfit.core.digits import invisible, normalised, ungrouped
+from handfit.core.errors import MAX_ANSWER_CHARACTERS, MAX_EXPONENT
+from handfit.core.rounding import EXACT, Written
+
+
+class Unreadable(ValueError):
+    """A typed answer that cannot be understood. The message says why, to the student."""
+
+
+class Bound(NamedTuple):
+    """A p-value given as lying between two numbers."""
+
+    low: float
+    high: float
+
+
+PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.([0-9]{1,15}))?")
+DIGITS = r"(?:\d+(?:(?:[.,']| (?=\d{3}(?!\d|/)))\d+)*\.?|[.,]\d+)"
+NUMBER = re.compile(
+    rf"""(?P<sign>[-+±]?)\ ?[$€£¥₹]?\ ?(?P<late_sign>-?)(?:
+        (?:(?P<whole>\d+)\ )?(?P<top>\d+)\ ?/\ ?(?P<under_sign>-?)(?P<under>\d+)(?![.,]?\d)
+      | (?P<digits>{DIGITS})(?:(?:e|\ ?[x×*·]\ ?10\ ?(?:\^|\*\*)\ ?)\(?(?P<exponent>[-+]?\d+)\)?)?
+    )(?:\.{{2,}})?\ ?(?P<percent>%|per\ ?cent\b)?""",
+    re.VERBOSE,
+)
+HEDGE = re.compile(r"\b(?:or|maybe|either|perhaps|possibly)\b|\d[,;] +[a-z]|\d and ")
+RESULT_FOLLOWS = re.compile(r"=>|->|[=≈≃≅→⇒~]")
+ROUGHLY = re.compile(r"^(?:about|approx(?:imately|\.)?|roughly|ca\.) ?")
+PRECISION_NOTE = re.compile(r" ?\(?(?:rounded )?(?:to )?\b\d ?(?:d\.? ?p\.?|s\.? ?f\.?|decimals?(?: places?)?)\)?$")
+UNIT = re.compile(r"(?:[^\W\d_]|[ ./°%$€£¥₹()'·]|(?<=[^\W\d])(?:\^?-?[123]\b|-(?=[^\W\d])))*")
+NOT_A_UNIT = re.compile(r"\b(?:not|to|and|plus|minus|negative|sqrt|root|over|divided|thousand|million|billion|pi)\b")
+COMPARISON = re.compile(r" ?([<>])=? ?")
+
+
+def tidy(text: str) -> str:
+    """An answer's text, normalised, unless it is past the limit of length."""
+    if len(text) > MAX_ANSWER_CHARACTERS:
+        raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters")
+    return normalised(text)
+
+
+def is_blank(text: str) -> bool:
+    return not text[:1].isdigit() and all(c.isspace() or invisible(c) or c in "_-–—" for c in text)
+
+
+def read_number(text: str, kind: Kind = Kind.NUMBER, units: Sequence[str] = ()) -> list[Written]:
+    """Every number that the text can mean, the likeliest first.
+
+    >>> [written.value for written in read_number("1,234")]
+    [1.234, 1234.0]
+    >>> read_number("SP/SSx = 73/60 ≈ 1.22 cm")
+    [Written(value=1.22, decimals=2)]
+    """
+    if plain := PLAIN.fullmatch(text):
+        readings, percent, both_signs = [Written(float(text), len(plain[1] or ""))], False, False
+    else:
+        readings, percent, both_signs = _read_result(_result(text, units))
+    if kind is Kind.CRITICAL:
+        return [Written(abs(value), decimals) for value, decimals in readings]
+    if both_signs:
+        raise Unreadable("it gives both signs, and only one can be right")
+    if percent and kind in (Kind.PROPORTION, Kind.PROBABILITY):
+        return [_from_percent(written) for written in readings]
+    if kind is Kind.PROPORTION and 1 < readings[0].value <= 100:
+        return [*readings, _from_percent(readings[0])]
+    return readings
+
+
+def is_bare_percentage(text: str, written: Written) -> bool:
+    return "%" not in text and "cent" not in text.lower() and read_number(text)[0].value > 1 >= written.value
+
+
+def _from_percent(written: Written) -> Written:
+    return Written(written.value / 100, written.decimals + 2)
+
+
+def _result(text: str, units: Sequence[str]) -> str:
+    """The text without the working before the result, or a note on rounding and a known unit after it."""
+    text = tidy(text).replace("+/-", "±").replace("+-", "±")
+    if HEDGE.search(text):
+        raise Unreadable("it holds more than one answer")
+    text = PRECISION_NOTE.sub("", ROUGHLY.sub("", RESULT_FOLLOWS.split(text)[-1].strip(" *\"'`_")))
+    for unit in sorted((tidy(unit[:MAX_ANSWER_CHARACTERS]) for unit in units), key=len, reverse=True):
+        if not UNIT.fullmatch(unit) or NOT_A_UNIT.search(unit):
+            text = text.replace(f" {unit}", " unit")
+    text = re.sub(r"^(?:minus|negative) ", "-", text).rstrip(",;")
+    return text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]") else text
+
+
+def _read_result(text: str) -> tuple[list[Written], bool, bool]:
+    match = NUMBER.match(text)
+    if not match or (match["sign"] and match["late_sign"]):
+        raise Unreadable("it is not a number")
+    readings, rest = _readings(match), text[match.end() :].strip()
+    if (not UNIT.fullmatch(rest) or NOT_A_UNIT.search(rest)) and not _restates(readings[0], match, rest):
+        unfinished = re.match(r"[-+*/×÷·^(]", rest)
+        raise Unreadable("it is a calculation, not its result" if unfinished else "it holds more than one number")
+    return readings, bool(match["percent"]), match["sign"] == "±"
+
+
+def _restates(written: Written, first: re.Match[str], rest: str) -> bool:
+    """Whether what follows a number is the same number again in brackets, as in 0.816 (81.6%)."""
+    again = NUMBER.fullmatch(rest[1:-1]) if rest[:1] + rest[-1:] == "()" else None
+    if not again or bool(first["percent"] or first["top"]) == bool(again["percent"] or again["top"]):
+        return False
+    one, other = (_from_percent(w) if m["percent"] else w for w, m in ((written, first), (_readings(again)[0], again)))
+    return abs(one.value - other.value) < 10.0 ** -min(one.decimals, other.decimals, 12)
+
+
+def _readings(match: re.Match[str]) -> list[Written]:
+    sign = -1 if "-" in (match["sign"], match["late_sign"]) else 1
+    if match["top"]:
+        if not int(match["under"]):
+            raise Unreadable("it divides by zero")
+        size = int(match["whole"] or 0) + int(match["top"]) / int(match["under"])
+        return [Written(sign * (-size if match["under_sign"] else size), EXACT)]
+    exponent = int(match["exponent"] or 0)
+    found = [
+        Written(sign * float(f"{digits}e{exponent}"), len(digits.partition(".")[2]) - exponent)
+        for digits in ungrouped(match["digits"])
+    ]
+    if not found:
+        raise Unreadable("its commas, points or spaces do not make one number")
+    if abs(exponent) > MAX_EXPONENT or any(w.value and not 1e-301 < abs(w.value) < 1e301 for w in found):
+        raise Unreadable(f"its exponent is beyond the limit of ±{MAX_EXPONENT}")
+    return found
+
+
+def read_bound(text: str) -> Bound | None:
+    """A p-value given as `< .001`, `.01 < p < .02` or `between .01 and .02`. None if the text is no bound."""
+    if PLAIN.fullmatch(text):
+        return None
+    text = re.sub(r"(?:less|smaller|lower) than|below|under", "<", tidy(text))
+    text = re.sub(r"(?:greater|more|larger|higher) than|above", ">", text)
+    if between := re.fullmatch(r"(?:p[a-z_ -]*?=? ?)?(?:between )?([\d.,%]+)(?: and | to | ?- ?)([\d.,%]+)", text):
+        return Bound(*sorted(_probability(end) for end in between.groups()))
+    parts = COMPARISON.split(text)
+    if len(parts) == 1 or HEDGE.search(text) or "=" in parts[-1]:
+        return None
+    if len(parts) == 5 and parts[1] == parts[3] and not re.search(r"\d\d", parts[2]):
+        return Bound(*sorted(_probability(end) for end in parts[::4]))
+    if len(parts) != 3:
+        raise Unreadable("it holds more than one comparison")
+    left, sign, right = parts
+    if re.search(r"(?<![a-z])\d", left):
+        if not re.match(r"p|sig", right):
+            return None
+        right, sign = left, "<>"[sign == "<"]
+    return Bound(0, _probability(right)) if sign == "<" else Bound(_probability(right), 1)
+
+
+def before_comparison(text: str) -> str:
+    """A p-value without the comparison that follows it, as in `0.03 < 0.05`."""
+    parts = COMPARISON.split(tidy(text))
+    return parts[0] if len(parts) == 3 and "=" not in parts[2] else text
+
+
+def _probability(text: str) -> float:
+    return read_number(text, Kind.PROBABILITY)[0].value
+
+
+def split_cells(text: str, rows: int) -> list[str]:
+    """The cells of a table column, typed on one line with semicolons, bars, commas or spaces between them."""
+    if len(text) > MAX_ANSWER_CHARACTERS * rows:
+        raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters a cell")
+    text = text.strip().strip("[]")
+    for separator in (r"[;|\t\n]", r",\s+", r"\s+", ","):
+        cells = [cell.strip() for cell in re.split(separator, text)]
+        if len(cells) == rows or (len(cells) == rows + 1 and not cells[-1]):
+            return cells[:rows]
+    raise Unreadable(f"it does not have one value for each of the {rows} rows")

@@ -1,0 +1,101 @@
+"""Read an answer sheet: whose it is, and what was typed for each step."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from handfit.core.declarations import Step
+from handfit.core.digits import DASHES
+from handfit.core.exercise import Exercise
+from handfit.core.labels import LONGEST_LABEL, label_key, place_label
+from handfit.core.notation import NOTATIONS
+from handfit.grader.numbers import is_blank
+
+ID_LABELS = frozenset(["id", "studentid", "studentnumber", "studentno", "sid"])
+IGNORED_LABELS = frozenset(["name", "student", "studentname", "date", "class", "course", "section"])
+SEPARATORS = (re.compile("[:：]"), re.compile("[=≈＝\t]"))
+COMMENT = re.compile(r"(?:^|\s)#.*")
+PROBLEM_HEADING = re.compile(r"[#\[*\s]*(?:problem|question|exercise) ?(\d{1,3})\b(?!\.\S)", re.IGNORECASE)
+
+
+class Answer(NamedTuple):
+    """What was typed, and on which line. `rival` is a different answer given to the same step."""
+
+    text: str
+    line: int | None = None
+    rival: str = ""
+
+
+@dataclass
+class Sheet:
+    """`answers` has a mapping from step id for each problem. `strays` are lines that could not be placed."""
+
+    answers: list[dict[str, Answer]]
+    id: str = ""
+    strays: list[Answer] = field(default_factory=list)
+
+    @property
+    def empty(self) -> bool:
+        return all(is_blank(answer.text) for answers in self.answers for answer in answers.values())
+
+    def put(self, problem: int, step: str, answer: Answer) -> None:
+        earlier = self.answers[problem].get(step)
+        if earlier is None or is_blank(earlier.text):
+            self.answers[problem][step] = answer
+        elif not is_blank(answer.text) and answer.text != earlier.text:
+            self.answers[problem][step] = earlier._replace(rival=answer.text)
+
+
+def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
+    """Read `label: value` and `label = value` lines. A value may also stand alone on the line after its label."""
+    sheet = Sheet([{} for _ in exercises])
+    section: int | None = None
+    waiting: tuple[int, str] | None = None
+    for number, whole in enumerate(text.splitlines(), 1):
+        line = COMMENT.sub("", whole) if "#" in whole else whole
+        place, value = _split(line, exercises, section)
+        if place is None and len(exercises) > 1 and (heading := PROBLEM_HEADING.match(whole)):
+            section, waiting = int(heading[1]) - 1 if 0 < int(heading[1]) <= len(exercises) else None, None
+        elif waiting and _is_value(line, place, waiting):
+            sheet.put(*waiting, Answer(line.strip(), number))
+            waiting = None
+        elif place:
+            problem, step = place
+            if step.startswith("y_hat") and _is_equation(value, exercises[problem]):
+                step, value = "line", line.strip()
+            sheet.put(problem, step, Answer(value, number))
+            waiting = None if value else place
+        elif not is_blank(line):
+            label, value = [*re.split("[:=：\t]", whole, maxsplit=1), ""][:2]
+            if (key := label_key(label[:LONGEST_LABEL])) in ID_LABELS:
+                sheet.id = COMMENT.sub("", value.strip().lstrip("#")).strip() or sheet.id
+            elif _is_equation(value, exercises[section or 0]) and key in ("y", "yhat"):
+                sheet.put(section or 0, "line", Answer(line.strip(), number))
+            elif key not in IGNORED_LABELS:
+                sheet.strays.append(Answer(line.strip(), number))
+            waiting = None
+    return sheet
+
+
+def _split(line: str, exercises: Sequence[Exercise], section: int | None) -> tuple[tuple[int, str] | None, str]:
+    for separator in SEPARATORS:
+        for match in separator.finditer(line, 0, LONGEST_LABEL):
+            if place := place_label(line[: match.start()], exercises, section):
+                return place, line[match.end() :].strip()
+    return None, ""
+
+
+def _is_value(line: str, place: tuple[int, str] | None, waiting: tuple[int, str]) -> bool:
+    if waiting[1] == "line":
+        return bool(re.match(r"\s*[yŷYŶ]\S*\s*=.*[xX]", line[:LONGEST_LABEL]))
+    return place is None and bool(re.fullmatch(r"\s*[-−<.,]*\s?\d[^:=]*", line[: 10 * LONGEST_LABEL]))
+
+
+def _is_equation(value: str, exercise: Exercise) -> bool:
+    result = value.rpartition("=")[2]
+    return "line" in exercise.method.asked_ids and bool(re.search(r"(?<![a-z])x(?![a-z]| ?\d)", result.lower()))
