@@ -99,16 +99,21 @@ class Trial:
         return result, lost
 
     def slip(self):
+        """One result is off by 1 to 10%, and is written more than 1% and 0.02 away from the exact value."""
         name = self.rng.choice([step for step in self.asked if step != "p_b" and abs(self.key[step]) > 0.25])
-        factor = 1
-        while abs((factor - 1) * self.key[name]) <= 0.02:
+        key = self.key[name]
+        sheet, factor = {name: key}, 1
+        while min(abs(float(sheet[name]) - key), abs((factor - 1) * key)) <= max(0.02, 0.01 * abs(key)):
             factor = 1 + self.rng.choice([-1, 1]) * self.rng.uniform(0.01, 0.1)
-        sheet = self.working(errors={name: lambda _, right: right * factor}, miscopied=self.rng.random() < 0.2).sheet()
+            errors = {name: lambda _, right, factor=factor: right * factor}
+            sheet = self.working(errors=errors, miscopied=self.rng.random() < 0.2).sheet()
         result, lost = self.one_error(sheet)
         step = next(step for step in result.steps if step.step == name)
         self.note(BLAMED, step.mistake not in PEN_SLIPS, about=(name, step.mistake, sheet))
         for grader, steps in lost.items():
-            credited = step.score > 0 if grader == "handfit" else name not in steps
+            # Where SSR is SSy − SSE, a slip in either leaves the same sheet, so charging either is right.
+            credited = name not in steps and not (name == "sse" and "ssr" in steps)
+            credited |= grader == "handfit" and 0 < step.score < 1
             self.note(SLIPS, credited, grader, grader == "handfit" and (name, step.verdict.value, sheet))
             self.note(SECOND, len(steps) > 1, grader, grader == "handfit" and (name, steps, sheet))
 

@@ -237,7 +237,7 @@ class Student:
             "t_b": [lambda: s("b") / s("se_b")] * 4
             + [
                 lambda: s("b") / (s("se_est") / s.kept(root(s("ss_x")))),
-                lambda: s.through("r") * s.kept(root((n - 2) / (1 - s.through("r") ** 2))),
+                lambda: s.through("r") * s.kept(root((n - 2) / (1 - s.through("r") ** 2 or 0.005))),
             ],
             "p_b": [lambda: 2 * t_area(s("t_b"), s("df"))],
             "t_crit": [lambda: -float(special.stdtrit(s("df"), 0.025))],

@@ -39,11 +39,15 @@ class Shown(Flag):
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """A textbook way to a step. A `raw` route is the one printed in courses that work from raw sums."""
+    """A textbook way to a step. A `raw` route is the one printed in courses that work from raw sums.
+
+    A route that `needs` steps is open only on a sheet that asks them all.
+    """
 
     text: str
     shown: Shown = Shown.ALWAYS
     raw: bool = False
+    needs: tuple[str, ...] = ()
 
     @cached_property
     def formula(self) -> Formula:

@@ -37,6 +37,7 @@ class Formula:
     def __init__(self, text: str) -> None:
         self.text = text
         self._source = FUNCTIONS_OF_DISTRIBUTIONS.sub("distributions.", text)
+        self.sums = "S(" in text
         self.inputs: tuple[str, ...] = tuple(dict.fromkeys(NAME.findall(self._source)))
 
     def __reduce__(self) -> tuple[Any, ...]:

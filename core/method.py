@@ -141,7 +141,7 @@ class Method:
         }
 
     def _filled(self, step: Step, **more: str) -> Step:
-        """Fill in the settings, and drop the routes through table columns that the student does not hand in."""
+        """Fill in the settings, and drop the routes through steps and table columns that the student does not hand in."""
         settings = self._settings | more
 
         def fill(text: str) -> str:
@@ -152,7 +152,8 @@ class Method:
         routes = tuple(
             route
             for route in step.routes
-            if all(name in self._marked_columns for name in route.formula.inputs if name.startswith("table_"))
+            if all(name in self.exercise.steps for name in route.needs)
+            and all(name in self._marked_columns for name in route.formula.inputs if name.startswith("table_"))
         )
         return replace(step, routes=routes)
 

@@ -10,43 +10,28 @@ mistaken formula, misread data), each with the steps to blame for it.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
-from itertools import islice, product, starmap
+from functools import cache, cached_property, partial
+from itertools import islice, permutations, product, starmap
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Shown, Step
 from handfit.core.formula import Formula
 from handfit.core.method import Method
+from handfit.core.pools import BLAMELESS, Pool, Span, clipped, interleaved, span, thinned, trimmed, within
 from handfit.core.problem import Estimate
-from handfit.core.rounding import CUT, EVEN, EXTRA_IN_SCRATCH, UP, Habit, Mode, Window, Written, rounder
+from handfit.core.rounding import CUT, EVEN, EXTRA_IN_SCRATCH, UP, Habit, Window, Written, places, rounder
 
 FAILURES = (ArithmeticError, ValueError, IndexError)
-Blame = frozenset[str]
-Pool = dict[Any, Blame]
-BLAMELESS: Blame = frozenset()
-
-
-class Span(NamedTuple):
-    """A value whose last digits are unknown, by its two ends. Spans from one slip move together, end for end."""
-
-    first: float
-    last: float
-
-
-def ends(value: float | Span) -> tuple[float, float]:
-    return (min(value), max(value)) if isinstance(value, Span) else (value, value)
-
-
-def within(pool: Pool, window: Window) -> Pool:
-    low, high = window
-    return {
-        value: blame
-        for value, blame in pool.items()
-        if (min(value) <= high and max(value) >= low if type(value) is Span else low <= value <= high)
-    }
+GRAIN = 300
+"""Two values count as one if they differ by less than this fraction of the last place of any later answer."""
+KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
+"""Steps whose spans meet again on a route that magnifies rounding, where they must still move together."""
+BUDGET = 90_000
+"""Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
+CALL_COST = 40
+"""The work of setting a route up, in evaluations."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,13 +49,21 @@ class Effort:
     bounding: bool = False
 
 
-LIKELY = Effort((UP,), 6, 36)
-BOUNDING = Effort((UP, CUT), 3, 27, bounding=True)
-STEADY = tuple(
-    Effort(habits, 14, 100, thorough=True)
-    for habits in [(UP, EVEN), (CUT,), *[(Habit(mode, more),) for more in (1, 2) for mode in (Mode.HALF_UP, Mode.CUT)]]
-)
-MIXED = Effort((UP, CUT, EVEN, *[Habit(m, more) for more in (1, 2, 3) for m in (Mode.HALF_UP, Mode.CUT)]), 48, 900, True)
+def _finer(*extras: int) -> tuple[Habit, ...]:
+    return tuple(Habit(habit.mode, extra) for extra in extras for habit in (UP, CUT))
+
+
+LIKELY = Effort((UP,), 6, 24)
+CUTTING = Effort((CUT,), 6, 24)
+LONGER = Effort(_finer(1), 6, 24)
+BOUNDING = Effort((UP, CUT), 3, 16, bounding=True)
+STEADY = tuple(Effort(habits, 8, 36, thorough=True) for habits in [(UP, EVEN), (CUT,), *zip(_finer(1, 2))])
+WIDE = tuple(Effort((habit,), 30, 120) for habit in (UP, CUT))
+MIXED = Effort((UP, CUT, EVEN, *_finer(1, 2, 3)), 32, 400, thorough=True)
+
+
+class OutOfBudget(Exception):
+    """A thorough replay has done as much work as one problem is allowed."""
 
 
 @dataclass
@@ -86,62 +79,78 @@ class Work:
     behind: dict[str, float] = field(default_factory=dict)
     columns: dict[str, tuple[float, ...]] = field(default_factory=dict)
     spent: int = 0
+    budget: int = BUDGET
 
-    def window(self, step: Step, written: Written, cut: bool = True) -> Window:
+    def window(self, step: Step, written: Written) -> Window:
         if step.kind is Kind.COUNT:
             return Window(written.value, written.value)
-        return written.window(self.truth.method.decimals[step.id], step.figures, cut)
+        return written.window(self.truth.method.decimals[step.id], step.figures)
+
+    @cached_property
+    def grain(self) -> dict[str, float]:
+        """For each step, the relative difference that is too small to show in it or in any later answer."""
+        method, finest, found = self.truth.method, 1e-5, {}
+        for name, step in reversed(method.steps.items()):
+            if name in self.written and (value := abs(self.written[name].value)) and step.kind is not Kind.COUNT:
+                finest = min(finest, 10.0 ** -min(places(value, method.decimals[name]), 300) / value / GRAIN)
+            found[name] = max(finest, 1e-12)
+        return found
 
 
 class Replay:
     def __init__(self, work: Work, effort: Effort, base: Replay | None = None, seeds: Mapping[str, Pool] = {}) -> None:
         self.work, self.effort, self.base, self.seeds = work, effort, base, seeds
         self.method = work.truth.method
-        self._pools: dict[tuple[str, bool, str], Pool] = {}
+        self._pools: dict[Source, Pool] = {}
+        self._everything: dict[Source, Pool] = {}
 
-    def results(self, step: Step, fine: bool = False, unseen: str = "") -> Iterator[tuple[Route, Pool]]:
-        """The unrounded results of each route to a step, likeliest first.
+    def results(self, step: Step) -> Iterator[tuple[Route, Pool]]:
+        """The unrounded results of each route to a step, likeliest first."""
+        for plan in _plans(self.method, Source(step.id, False, "")):
+            yield plan.route, self._follow(plan)
 
-        `fine` asks for work done with two more decimals. `unseen` names a step that is being reached by way of a
-        later one (SSR from SSE): what was written for it is ignored, and no further route may look ahead.
-        """
-        for route in step.routes:
-            if not (unseen and _looks_ahead(route, step, self.method.rank)):
-                yield route, self.follow(step, route, fine, unseen)
-
-    def follow(self, step: Step, route: Route, fine: bool = False, unseen: str = "", whole: bool = False) -> Pool:
-        """The results of one route. `whole` asks a branch for the blameless results too."""
-        plan = _plan(self.method, step, route, fine, unseen)
-        if self.base is None:
-            return self._apply(step, route, plan.fine_cells, [self.pool(*key) for key in plan.inputs])
-        own = [self.pool(*key) for key in plan.inputs]
-        found = self.base.follow(step, route, fine, unseen, whole=True) if whole else {}
-        if any(own):
-            others = [self.base.everything(*key) for key in plan.inputs]
-            both = [{**mine, **other, **mine} for mine, other in zip(own, others, strict=True)]
-            for i in (i for i, mine in enumerate(own) if mine):
-                found = self._apply(step, route, plan.fine_cells, [*others[:i], own[i], *both[i + 1 :]]) | found
-        return found
+    def follow(self, step: Step, route: Route, whole: bool = False) -> Pool:
+        """The results of one route. `whole` asks a branch for the results of its base too."""
+        plan = _plan(self.method, Source(step.id, False, ""), route)
+        return self._follow(plan) | (self.base.follow(step, route, whole) if whole and self.base else {})
 
     def forget_from(self, name: str) -> None:
         """Drop the pools that a new seed at this step makes stale."""
         rank, start = self.method.rank, self.method.rank.get(name, -1)
-        self._pools = {key: pool for key, pool in self._pools.items() if rank.get(key[0], -1) < start}
+        self._pools = {key: pool for key, pool in self._pools.items() if rank.get(key.name, -1) < start}
+        self._everything = {}
 
-    def everything(self, name: str, fine: bool = False, unseen: str = "") -> Pool:
-        own = self.pool(name, fine, unseen)
-        return {**own, **self.base.everything(name, fine, unseen), **own} if self.base else own
+    def pool(self, source: Source) -> Pool:
+        found = self._pools.get(source)
+        if found is None:
+            found = self._fill(source)
+            if source.name in self.seeds:
+                found = {value: blame for value, blame in self.seeds[source.name].items() if source.shunned not in blame} | found
+            self._pools[source] = found
+        return found
 
-    def pool(self, name: str, fine: bool = False, unseen: str = "") -> Pool:
-        key = name, fine, unseen
-        if key not in self._pools:
-            found = self._fill(name, fine, unseen)
-            if name in self.seeds:
-                found = {value: blame for value, blame in self.seeds[name].items() if unseen not in blame} | found
-            self._pools[key] = found
-        return self._pools[key]
+    def everything(self, source: Source) -> Pool:
+        """A branch's own values, and those of its base."""
+        if self.base is None:
+            return self.pool(source)
+        if source not in self._everything:
+            self._everything[source] = interleaved([self.pool(source), self.base.everything(source)])
+        return self._everything[source]
 
-    def _fill(self, name: str, fine: bool, unseen: str) -> Pool:
+    def _follow(self, plan: _Plan) -> Pool:
+        own = list(map(self.pool, plan.inputs))
+        if self.base is None:
+            return self._apply(plan, own)
+        if not any(own):
+            return {}
+        others, both = list(map(self.base.everything, plan.inputs)), list(map(self.everything, plan.inputs))
+        found: Pool = {}
+        for i in (i for i, mine in enumerate(own) if mine):
+            found = {**found, **self._apply(plan, [*others[:i], own[i], *both[i + 1 :]]), **found}
+        return found
+
+    def _fill(self, source: Source) -> Pool:
+        name, fine, shunned = source
         step, work = self.method.steps.get(name), self.work
         if step is None or step.kind is Kind.COLUMN:
             if self.base or (step and name not in work.columns):
@@ -149,204 +158,172 @@ class Replay:
             return {work.columns[name] if step else work.truth[name]: BLAMELESS}
         if self.base and self.method.sources[name].isdisjoint(self.seeds):
             return {}
-        written = work.written.get(name) if name != unseen else None
-        if written is None or step.kind is Kind.COUNT:
-            return self.with_roundings(step, self._gathered(step, fine, unseen), fine)
-        if self.base is None and not self.effort.thorough and not unseen:
-            return self._as_marked(step, written, fine)
-        results = self._gathered(step, fine, unseen)
-        window = work.window(step, written)
+        written = work.written.get(name)
+        if written is None or step.kind is Kind.COUNT or (fine and self.base):
+            return self.with_roundings(step, self._gathered(source), fine)
+        decimals = self.method.decimals[name]
+        usable = not fine or written.decimals >= decimals + EXTRA_IN_SCRATCH
+        again = self.effort.thorough or shunned or (self.effort.bounding and name not in work.behind)
+        if self.base is None and not again:
+            return self._as_marked(step, written if usable else None, fine)
+        results, window = self._gathered(source), work.window(step, written)
         fitting = within(results, window)
-        if fitting and written.decimals > self.method.decimals[name]:
-            fitting = within(fitting, written.full_window(self.method.decimals[name], step.figures)) or fitting
+        if fitting and written.decimals > decimals:
+            fitting = within(fitting, written.full_window(decimals, step.figures)) or fitting
         if self.base:
-            return self.with_roundings(step, fitting if name in _KEPT_WIDE else _clipped(fitting, window), fine)
-        if not fitting:
-            return self._as_marked(step, written, fine) | self.with_roundings(step, results, fine)
-        as_written = {} if fine and written.decimals < self._fine_decimals(step) else {written.value: BLAMELESS}
-        return as_written | self.with_roundings(step, fitting, fine)
+            return self.with_roundings(step, fitting if name in KEPT_WIDE else clipped(fitting, window), fine, written)
+        if fitting or name in work.behind:
+            fitting = fitting or {work.behind[name]: BLAMELESS}
+            return ({written.value: BLAMELESS} if usable else {}) | self.with_roundings(step, fitting, fine, written)
+        return self.with_roundings(step, results, fine)
 
-    def _fine_decimals(self, step: Step) -> int:
-        return self.method.decimals[step.id] + EXTRA_IN_SCRATCH
-
-    def _as_marked(self, step: Step, written: Written, fine: bool) -> Pool:
+    def _as_marked(self, step: Step, written: Written | None, fine: bool) -> Pool:
         """The pool of a written step, from how it was marked and without working it out again."""
         work = self.work
-        try:
-            values = [work.truth[step.id]]
-        except FAILURES:
-            values = []
-        if step.id in work.behind and not (fine and written.decimals < self._fine_decimals(step)):
-            values = [written.value, work.behind[step.id], *values]
-            if self.effort.bounding and values[0] != values[-1]:
-                values += work.window(step, written)
-        return self.with_roundings(step, dict.fromkeys(values, BLAMELESS), fine)
+        if step.id not in work.behind or written is None:
+            return self.with_roundings(step, {work.truth[step.id]: BLAMELESS}, fine)
+        behind = work.behind[step.id]
+        if step.from_data and behind == written.value == work.truth[step.id]:
+            return {behind: BLAMELESS}
+        if self.effort.bounding:
+            return dict.fromkeys([written.value, *work.window(step, written)], BLAMELESS)
+        return {written.value: BLAMELESS} | self.with_roundings(step, {behind: BLAMELESS}, fine, written)
 
-    def _gathered(self, step: Step, fine: bool, unseen: str) -> Pool:
-        found: Pool = {}
-        for _, results in self.results(step, fine, unseen):
-            found = {**found, **results, **found}
-        return found
+    def _gathered(self, source: Source) -> Pool:
+        """The results of every route. One that looks ahead counts only from a later step that is settled."""
+        settled = self.seeds if self.base else self.work.behind
+        plans = _plans(self.method, source)
+        return interleaved([self._follow(plan) for plan in plans if all(name in settled for name in plan.ahead)])
 
-    def with_roundings(self, step: Step, values: Pool, fine: bool = False) -> Pool:
-        """Values with what they become when rounded, thinned to the size of a pool."""
+    def with_roundings(self, step: Step, values: Pool, fine: bool = False, written: Written | None = None) -> Pool:
+        """Values with what they become when rounded, thinned to the size of a pool.
+
+        Someone who has `written` a value at the asked precision does not go on with another rounding of it to the
+        same precision.
+        """
         if step.kind is Kind.COUNT or not values:
             return values
-        size = self.effort.pool_size
-        values = _thinned(values, size)
+        effort, grain = self.effort, self.work.grain[step.id]
+        values = thinned(values, effort.pool_size, effort.pool_size // 2, grain)
         rounded: Pool = {}
-        for round_ in _rounders(self.effort, self.method.decimals[step.id], step.figures, fine):
+        decimals = self.method.decimals[step.id]
+        longer = written is not None and written.decimals <= places(written.value, decimals, step.figures)
+        for round_ in _rounders(effort, decimals, step.figures, fine, longer):
             for value, blame in values.items():
-                rounded.setdefault(_span(*map(round_, value)) if type(value) is Span else round_(value), blame)
-        lead = dict(islice(values.items(), 1)) | dict(islice(rounded.items(), 1))
-        return _thinned({**lead, **rounded, **values}, size, keep=1 if self.effort.bounding else size // 2)
+                rounded.setdefault(span(*map(round_, value)) if type(value) is Span else round_(value), blame)
+        first = next(iter(values))
+        return thinned({first: values[first], **rounded, **values}, effort.pool_size, effort.pool_size // 2, grain)
 
-    def _apply(self, step: Step, route: Route, fine_cells: bool, pools: list[Pool]) -> Pool:
+    def _apply(self, plan: _Plan, pools: list[Pool]) -> Pool:
         """One route on every combination of its inputs, and every way of rounding its cells."""
         if not all(pools):
             return {}
-        formula, effort = route.formula, self.effort
-        functions = _variants(formula, effort, self.method.decimals[step.id], fine_cells)
-        rows = len(self.work.truth["x"]) if "S(" in formula.text else 1
-        room = effort.combinations * 8 // max(8, rows) if effort.thorough else effort.combinations
-        combinations = list(product(*_trimmed(pools, room, effort.bounding)))
-        if len(functions) > 1 and rows > 1:
-            tried = max(2, room // len(functions))
-            calls = [(functions[0], combinations), *[(function, combinations[:tried]) for function in functions[1:]]]
-        else:
-            calls = [(function, combinations) for function in functions]
-        self.work.spent += sum(len(inputs) for _, inputs in calls) * rows + 10
+        formula, effort, work = plan.route.formula, self.effort, self.work
+        functions = _variants(formula, effort, plan.decimals, plan.fine_cells)
+        rows = len(work.truth["x"]) if formula.sums else 1
+        combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort.bounding)))
+        few = combinations if effort.bounding else combinations[: max(2, len(combinations) * 2 // len(functions))]
+        work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (3 if self.base else 1) + CALL_COST
+        if effort.thorough and work.spent > work.budget:
+            raise OutOfBudget
         found: Pool = {}
-        for function, inputs in calls:
-            if self.base is None:
-                try:
-                    found |= dict.fromkeys(starmap(function, inputs), BLAMELESS)
-                    continue
-                except FAILURES:
-                    pass
-            for combination in inputs:
-                _record(found, function, combination, pools, route)
+        for function in functions:
+            try:
+                if self.base is None:
+                    found |= dict.fromkeys(starmap(function, combinations), BLAMELESS)
+                else:
+                    _each(found, function, combinations, pools, plan.route)
+            except FAILURES:
+                _each(found, function, combinations, pools, plan.route)
+            combinations = few
         return found
 
 
-_KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
-"""Steps whose spans meet again on a route that magnifies rounding, where they must still move together."""
-
-
-def _record(found: Pool, function: Callable[..., float], inputs: Sequence[Any], pools: list[Pool], route: Route) -> None:
-    blames = list(map(dict.__getitem__, pools, inputs))
-    try:
-        if Span in map(type, inputs):
-            if route.shown is Shown.BY_STEP and any(b and type(v) is float for v, b in zip(inputs, blames, strict=True)):
-                return
-            first = function(*[value.first if type(value) is Span else value for value in inputs])
-            value = _span(first, function(*[value.last if type(value) is Span else value for value in inputs]))
-        else:
-            value = function(*inputs)
-    except FAILURES:
-        return
-    if value not in found:
-        found[value] = BLAMELESS.union(*blames)
-
-
-def _span(first: float, last: float) -> float | Span:
-    return first if first == last else Span(first, last)
-
-
-def _clipped(pool: Pool, window: Window) -> Pool:
-    def clip(end: float) -> float:
-        return min(max(end, window.low), window.high)
-
-    return {_span(*map(clip, value)) if type(value) is Span else value: blame for value, blame in pool.items()}
-
-
-def _thinned(pool: Pool, size: int, keep: int = 1) -> Pool:
-    """At most `size` values: the first `keep`, then the extremes, then an even spread. Near twins count as one."""
-    if len(pool) == 1:
-        return pool
-    spans = [value for value in pool if type(value) is Span]
-    points = [value for value in pool if type(value) is not Span and math.isfinite(value)]
-    if points:
-        scale = 1e10 / (max(map(abs, points)) + 1e-200)
-        firsts: dict[int, float] = {}
-        for value in points:
-            firsts.setdefault(round(value * scale), value)
-        points = list(firsts.values())
-    return {value: pool[value] for group in (points, spans) for value in _spread(group, size, keep)}
-
-
-def _spread(values: list[Any], size: int, keep: int) -> list[Any]:
-    if len(values) <= size:
-        return values
-    rest, room = sorted(values[keep:]), size - keep
-    return values[:keep] + [rest[i * (len(rest) - 1) // (room - 1)] for i in range(room)]
-
-
-def _trimmed(pools: list[Pool], combinations: int, bounding: bool) -> Sequence[Any]:
-    """Shorten the longest pools until there are few enough combinations."""
-    sizes = list(map(len, pools))
-    if math.prod(sizes) <= combinations:
-        return pools
-    if bounding:
-        return [pool if len(pool) < 3 else {min(pool, key=ends), max(pool, key=ends)} for pool in pools]
-    while math.prod(sizes) > combinations and max(sizes) > 2:
-        longest = sizes.index(max(sizes))
-        sizes[longest] = sizes[longest] * 7 // 8
-    return [_first(pool, size) for pool, size in zip(pools, sizes, strict=True)]
-
-
-def _first(pool: Pool, size: int) -> list[Any]:
-    """The likeliest values of a pool, among them its likeliest span."""
-    return [*islice(pool, size), *islice((value for value in islice(pool, size, None) if type(value) is Span), 1)]
+def _each(found: Pool, function: Callable[..., float], combinations: Sequence[Any], pools: list[Pool], route: Route) -> None:
+    """Evaluate combinations one by one, passing on their blame and spans, and skipping those that have no value."""
+    for inputs in combinations:
+        try:
+            if Span not in map(type, inputs):
+                value: float | Span = function(*inputs)
+            elif route.shown is Shown.BY_STEP and any(p[v] and type(v) is float for v, p in zip(inputs, pools, strict=True)):
+                continue
+            else:
+                first = function(*[value.first if type(value) is Span else value for value in inputs])
+                value = span(first, function(*[value.last if type(value) is Span else value for value in inputs]))
+        except FAILURES:
+            continue
+        if value not in found:
+            found[value] = BLAMELESS.union(*map(dict.__getitem__, pools, inputs))
 
 
 @cache
-def _rounders(effort: Effort, decimals: int, figures: int, fine: bool) -> list[Callable[[float], float]]:
+def _rounders(effort: Effort, decimals: int, figures: int, fine: bool, longer: bool = False) -> list[Callable[[float], float]]:
     habits = [Habit(mode, max(extra, EXTRA_IN_SCRATCH)) if fine else Habit(mode, extra) for mode, extra in effort.habits]
-    return [rounder(habit, decimals, figures) for habit in dict.fromkeys(habits)]
+    return [rounder(habit, decimals, figures) for habit in dict.fromkeys(habits) if habit.extra or not longer]
 
 
 @cache
 def _variants(formula: Formula, effort: Effort, decimals: int, fine: bool) -> list[Callable[..., float]]:
     """A formula with its cells and roots left whole, and rounded in each way that the effort tries."""
     functions = [formula.plain]
-    # A table is filled in to so many decimals, whatever the size of the cell.
-    for figures in (0, 2) if "S(" in formula.text and effort.thorough else (0,) if "S(" in formula.text else (2,):
+    # Most people fill a table in to so many decimals, whatever the size of the cell.
+    for figures in (2,) if not formula.sums else (0, 2) if effort in STEADY[:2] else (0,):
         for round_ in _rounders(effort, decimals, figures, fine) if formula.levels else ():
             mixes = product((round_, float), repeat=formula.levels)
             count = 2**formula.levels - 1 if effort.thorough else 1
             functions += [partial(formula.rounding, *mix) for mix in islice(mixes, count)]
+    if effort is MIXED and formula.levels == 2 and not fine:
+        usual = _rounders(effort, decimals, 0 if formula.sums else 2, fine)[:5]
+        functions += [partial(formula.rounding, *mix) for mix in permutations(usual, 2)]
     return functions
 
 
+class Source(NamedTuple):
+    """A pool's name. `fine` asks for work done with two more decimals. `shunned` names a step that is being
+    reached by way of this later one (SSR from SSE), and so cannot be among its inputs."""
+
+    name: str
+    fine: bool = False
+    shunned: str = ""
+
+
 class _Plan(NamedTuple):
-    inputs: list[tuple[str, bool, str]]
+    route: Route
+    inputs: list[Source]
+    ahead: list[str]
+    decimals: int
     fine_cells: bool
 
 
-def _looks_ahead(route: Route, step: Step, rank: Mapping[str, int]) -> bool:
-    return any(rank.get(name, -1) > rank[step.id] for name in route.formula.inputs)
+def _plans(method: Method, source: Source) -> list[_Plan]:
+    if source not in method.plans:
+        plans = (_plan(method, source, route) for route in method.steps[source.name].routes)
+        method.plans[source] = [
+            plan for plan in plans if not (source.shunned and (plan.ahead or source.shunned in plan.route.formula.inputs))
+        ]
+    found: list[_Plan] = method.plans[source]
+    return found
 
 
-def _plan(method: Method, step: Step, route: Route, fine: bool, unseen: str) -> _Plan:
+def _plan(method: Method, source: Source, route: Route) -> _Plan:
     """Which pool feeds each input of a route. This is the rule for routes that magnify rounding."""
-    key = step, route, fine, unseen
-    if key not in method.plans:
-        asked, rank = method.asked_ids, method.rank
+    if (key := (source, route)) not in method.plans:
+        step, asked, rank = method.steps[source.name], method.asked_ids, method.rank
         hidden = bool(route.shown) and not (Shown.BY_STEP in route.shown and step.id in asked)
         throughout = hidden and route.shown is Shown.BY_STEP
         inputs = []
         for name in route.formula.inputs:
             other = method.steps.get(name)
             if other is None or other.kind in (Kind.COUNT, Kind.COLUMN):
-                inputs.append((name, False, ""))
+                inputs.append(Source(name))
                 continue
             if other.magnifies:
-                finer = (fine or hidden) and asked.isdisjoint(other.magnifies)
+                finer = (source.fine or hidden) and asked.isdisjoint(other.magnifies)
             else:
-                finer = throughout or (fine and not step.magnifies)
-            ignored = step.id if rank[name] > rank[step.id] else unseen
-            inputs.append((name, finer, ignored if ignored and rank[name] >= rank[ignored] else ""))
-        method.plans[key] = _Plan(inputs, fine or throughout)
+                finer = throughout or (source.fine and not (other.from_data and not name.startswith("mean")))
+            shunned = step.id if rank[name] > rank[step.id] else source.shunned
+            inputs.append(Source(name, finer, shunned if shunned and rank[name] > rank[shunned] else ""))
+        ahead = [name for name in route.formula.inputs if rank.get(name, 0) > rank[step.id]]
+        method.plans[key] = _Plan(route, inputs, ahead, method.decimals[step.id], source.fine or throughout)
     plan: _Plan = method.plans[key]
     return plan

@@ -74,6 +74,9 @@ class Window(NamedTuple):
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
+    def widened(self, by: float) -> Window:
+        return Window(self.low - by, self.high + by)
+
 
 class Written(NamedTuple):
     """A number as a student wrote it: its value, and how many decimals it shows."""

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from handfit.core.declarations import Route, Step
-from handfit.core.replay import BOUNDING, LIKELY, MIXED, STEADY, Effort, Pool, Replay, Work, ends, within
+from handfit.core.pools import Pool, extent, within
+from handfit.core.replay import BOUNDING, CUTTING, LIKELY, LONGER, MIXED, STEADY, WIDE, Effort, OutOfBudget, Replay, Work
 from handfit.core.rounding import Window
 
-BUDGET = 60_000
-"""Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
-THOROUGH = (*STEADY, MIXED)
-MARGIN = 0.3
+THOROUGH = (CUTTING, LONGER, *STEADY, MIXED)
+MARGIN = 0.1
+CROWD = 24
+CROWDED = 0.003
 
 
 class Match(NamedTuple):
@@ -43,7 +46,7 @@ class Search:
 
     @property
     def exhausted(self) -> bool:
-        return self.work.spent > BUDGET
+        return self.work.spent > self.work.budget
 
     def match(self, step: Step, window: Window, effort: Effort = LIKELY) -> Match | None:
         """The first route that reaches the window at this effort. A step cannot follow from its own error."""
@@ -54,26 +57,41 @@ class Search:
                 return Match(route, found)
         return None
 
-    def match_thoroughly(self, step: Step, window: Window, efforts: Iterable[Effort] = THOROUGH) -> Match | None:
-        if self.exhausted or not self.in_reach(step, window):
+    def match_thoroughly(self, step: Step, window: Window, efforts: Sequence[Effort] = THOROUGH) -> Match | None:
+        """Try rarer habits in turn, until the budget is spent."""
+        if (not self.exhausted or efforts[0] in self._replays) and self.in_reach(step, window):
+            with suppress(OutOfBudget):
+                return next(filter(None, (self.match(step, window, effort) for effort in efforts)), None)
+        return None
+
+    def match_in_crowd(self, step: Step, window: Window) -> Match | None:
+        """A number between two close neighbours, on a route with more honest results than a replay can list."""
+        replay = self._replays.get(MIXED) or self._replays.get(STEADY[0])
+        if replay is None or step.from_data or not self.in_reach(step, window):
             return None
-        before = self.work.spent
-        for effort in efforts:
-            if found := self.match(step, window, effort):
-                self.work.spent = before + (self.work.spent - before) // 4
-                return found
+        self.work.spent -= (loan := self.work.budget // 2)
+        try:
+            for route, results in replay.results(step):
+                ordered = sorted(results)
+                place = bisect(ordered, window.low)
+                if len(ordered) >= CROWD and 0 < place < len(ordered):
+                    if ordered[place] - ordered[place - 1] <= CROWDED * abs(window.low):
+                        return Match(route, {(window.low + window.high) / 2: results[ordered[place]]})
+        except OutOfBudget:
+            pass
+        finally:
+            self.work.spent += loan
         return None
 
     def in_reach(self, step: Step, window: Window) -> bool:
         """Whether the window lies between, or close to, the extremes that rounding can reach on some route."""
-        for _, results in self.replay(BOUNDING).results(step):
-            if results:
-                reached = [end for value in results for end in ends(value)]
-                low, high = min(reached), max(reached)
-                margin = MARGIN * (high - low)
-                if window.low <= high + margin and window.high >= low - margin:
-                    return True
-        return False
+        return any(results and near(results, window) for _, results in self.replay(BOUNDING).results(step))
+
+
+def near(results: Pool, window: Window) -> bool:
+    low, high = extent(results)
+    margin = MARGIN * (high - low)
+    return window.low <= high + margin and window.high >= low - margin
 
 
 def _sound(step: Step, pool: Pool) -> Pool:

@@ -12,7 +12,7 @@ from handfit.core.declarations import Kind, Step
 from handfit.core.exercise import Exercise, Verdict
 from handfit.core.problem import Estimate, Problem
 from handfit.core.rounding import places
-from handfit.grader.marking import mark_problem
+from handfit.grader.marking import mark_problem, without_carry
 from handfit.grader.numbers import Unreadable, read_number
 from handfit.grader.results import Flag, ProblemResult
 from handfit.grader.sheets import Answer
@@ -54,14 +54,14 @@ class Classmates:
         )
         own_errors = self._count(result, Verdict.WRONG)
         for other in self._likeliest(student, answers):
-            theirs = mark_problem(self.exercise, self.problems[other], answers)
+            theirs = mark_problem(self.exercise, self.problems[other], answers, budget=0)
             right, errors = self._count(theirs, Verdict.CORRECT), self._count(theirs, Verdict.WRONG)
-            if right >= max(own_right + 2, FEWEST_ANSWERS) and errors <= min(answered // 6, own_errors - 2):
+            if right >= max(own_right + 2, FEWEST_ANSWERS) and errors <= min((answered + 2) // 5, own_errors - 2):
                 evidence = (
                     f"{right} of {answered} numbers are right for the data of {other}, "
                     f"and {own_right} for the student's own."
                 )
-                withdrawn = mark_problem(self.exercise, self.problems[student], answers, carry=False)
+                withdrawn = without_carry(self.exercise, result)
                 return replace(withdrawn, flags=(Flag("copied", evidence), *withdrawn.flags))
         return result
 

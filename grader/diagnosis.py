@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.problem import Estimate
-from handfit.core.replay import FAILURES, LIKELY, STEADY, Effort, Pool, Replay, Work, within
+from handfit.core.replay import BOUNDING, CUTTING, FAILURES, LIKELY, LONGER, Effort, Replay, Work
+from handfit.core.pools import Pool, extent, within
 from handfit.core.rounding import Window, Written, fixed, places
 from handfit.core.search import Search
-from handfit.core.suspects import Suspect, suspects
+from handfit.core.suspects import Suspect, scratch_behind, suspects
 
 NEAR = 0.15
 """How far, as a share of the written number, rounding can move what a mistake gives."""
@@ -19,12 +21,19 @@ FAR_FROM_SLIPS = 0.12
 
 
 class Cause(NamedTuple):
-    """A mistake found in the work, with the values that the student may have gone on with because of it."""
+    """A mistake found in the work, with the values that the student may have gone on with because of it.
+
+    It is `certain` if it was made at the step itself, and no arithmetic slip is likely to give the same number.
+    """
 
     id: str
     suspect: Suspect | None = None
     seeds: dict[str, Pool] | None = None
     detail: tuple[Any, ...] = ()
+    certain: bool = False
+
+
+_route = cache(Route)
 
 
 def known_values(work: Work, before: Step) -> dict[str, Any]:
@@ -50,34 +59,49 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
     except FAILURES:
         right = 0.0
     reach = max(reach, 0.03 * abs(right))
+    far = abs(written.value - right) > FAR_FROM_SLIPS * abs(right)
     near = [
         suspect
         for suspect in suspects(method, step, frozenset(work.written))
+        if far or suspect.mistake.id != "slope_two_points"
+        if not suspect.routes or _plausible(own, suspect, step, far)
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
-        or (not suspect.routes and own.seeds)
     ]
     attempts: list[tuple[Effort, Window]] = [(LIKELY, window)]
-    if abs(written.value - right) > FAR_FROM_SLIPS * abs(right):
-        attempts += [(effort, window) for effort in STEADY[:4]]
+    if far:
+        attempts += [(CUTTING, window), (LONGER, window), (BOUNDING, window)]
         if coarse := written.coarse_window(method.decimals[step.id], step.figures):
             attempts.append((LIKELY, coarse))
-    elif _cuts_off(work):
-        attempts.append((STEADY[1], window))
+    else:
+        attempts += [(CUTTING, window)] * _may_cut_off(work) + [(LONGER, window)]
     for effort, target in attempts:
-        if not near or (effort.thorough and own.exhausted):
+        if not near or (effort is not LIKELY and own.exhausted):
             break
         replay = own.replay(effort)
         if found := [cause for suspect in near if (cause := _reproduced(replay, suspect, step, target))]:
-            return list({cause.id: cause for cause in reversed(found)}.values())[::-1] if len(found) > 1 else found
+            firsts = [cause for i, cause in enumerate(found) if cause.id not in [other.id for other in found[:i]]]
+            return [cause._replace(certain=far and effort is LIKELY and step.id in (cause.seeds or ())) for cause in firsts]
     return []
 
 
-def _cuts_off(work: Work) -> bool:
-    """Whether some right answer on the sheet was cut off where rounding would have raised it."""
-    return any(
-        abs(value) - abs(work.written[name].value) > 0.5001 * 10.0 ** -max(work.written[name].decimals, 1)
-        for name, value in work.behind.items()
+def _plausible(own: Search, suspect: Suspect, step: Step, far: bool) -> bool:
+    """Whether a mistake in scratch work is worth suspecting: a wrong sum would have spoilt earlier answers too."""
+    method, place = own.work.truth.method, suspect.step
+    if own.exhausted or (not far and suspect.routes[0] is not step.routes[0]):
+        return False
+    written = own.work.written
+    return not place.from_data or not any(
+        place.id in scratch_behind(method, method.steps[name].routes[0], written) for name in own.work.behind
     )
+
+
+def _may_cut_off(work: Work) -> bool:
+    """Whether no right answer on the sheet was rounded up, or one was cut off where rounding would have raised it."""
+    dropped = [
+        (abs(value) - abs(work.written[name].value)) * 10.0 ** min(max(work.written[name].decimals, 1), 12)
+        for name, value in work.behind.items()
+    ]
+    return min(dropped, default=0) > -1e-6 or max(dropped) > 0.5001
 
 
 def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) -> Cause | None:
@@ -85,7 +109,7 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
     seeds: dict[str, Pool] = {}
     for place, mistake in suspect.made:
         values = _outcomes(replay, place, mistake.routes)
-        seeds[place.id] = replay.with_roundings(place, values if suspect.routes else within(values, window))
+        seeds[place.id] = replay.with_roundings(place, values if suspect.routes else _fitting(replay, values, window))
         seeds[place.id] = dict.fromkeys(seeds[place.id], blame)
     if suspect.routes:
         branch = Replay(replay.work, replay.effort, replay, seeds)
@@ -95,9 +119,16 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
         return None
     for name, text in suspect.mistake.drags.items():
         dragged = replay.method.steps[name]
-        values = replay.base.follow(dragged, Route(text)) if replay.base else {}
+        values = replay.base.follow(dragged, _route(text)) if replay.base else {}
         seeds[name] = dict.fromkeys(values, blame)
     return Cause(suspect.mistake.id, suspect, seeds)
+
+
+def _fitting(replay: Replay, values: Pool, window: Window) -> Pool:
+    """The values that give the written number. Of extremes, all that is known is that it lies between them."""
+    if replay.effort.bounding and values and (reach := extent(values)).low <= window.high and reach.high >= window.low:
+        return {(window.low + window.high) / 2: frozenset()}
+    return within(values, window)
 
 
 def _outcomes(replay: Replay, step: Step, routes: Sequence[Route]) -> Pool:

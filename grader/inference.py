@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from handfit.core.declarations import Step
 from handfit.core.exercise import Verdict
 from handfit.core.problem import rejects
-from handfit.core.replay import BLAMELESS, LIKELY, Blame, ends
+from handfit.core.replay import LIKELY, Source
+from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.rounding import Window
 from handfit.grader.feedback import CORRECT, Feedback, number
 from handfit.grader.judge import Judge
@@ -111,5 +112,5 @@ def _values(judge: Judge, name: str) -> list[tuple[float, Blame]]:
     """The student's number for a step: the one written, or else what their written numbers lead to."""
     if finding := judge.findings.get(name):
         return [(finding.written.value, BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))]
-    astray = judge.own.replay(LIKELY).pool(name)
+    astray = judge.own.replay(LIKELY).pool(Source(name))
     return [(judge.work.truth[name], BLAMELESS), *((ends(value)[0], blame) for value, blame in list(astray.items())[:2])]

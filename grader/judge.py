@@ -9,13 +9,25 @@ from typing import NamedTuple
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import Verdict
 from handfit.core.problem import Estimate
-from handfit.core.replay import BLAMELESS, LIKELY, STEADY, Blame, Pool, Span, Work, ends
+from handfit.core.replay import CUTTING, LONGER, MIXED, STEADY, WIDE, Work
+from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
 from handfit.grader.shared_causes import shared_cause
 
 SHARED_CAUSES_TRIED = 3
+REFUND = 5
+"""A search that finds its answer is charged only this fraction of its work."""
+ATTEMPTS = (
+    (False, (), 0.0), (True, (), 0.0), (False, (CUTTING, LONGER), 0.0), (True, WIDE, 0.0),
+    (False, (*STEADY, MIXED), 0.0), (True, (), 0.002), (True, WIDE, 0.002),
+)  # fmt: skip
+"""Whether each search follows from an error, its efforts, and its relative slack, cheapest first.
+
+Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error the pools
+are larger, and a number within 0.2% of a replayed one shows the right method well enough.
+"""
 
 
 class Finding(NamedTuple):
@@ -29,8 +41,10 @@ class Finding(NamedTuple):
 
 
 class Judge:
-    def __init__(self, truth: Estimate) -> None:
-        self.work = Work(truth)
+    """Each further error with no known cause uses up some of the budget: such a sheet repays little searching."""
+
+    def __init__(self, truth: Estimate, budget: int) -> None:
+        self.work = Work(truth, budget=budget)
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
         self.honest = Search(self.work)
@@ -59,7 +73,7 @@ class Judge:
             for written in readings:
                 if finding := attempt(step, written):
                     return finding
-        return self._wrong(step, readings[0])
+        return self._wrong(step, readings)
 
     def review(self) -> None:
         """Look again at each wrong answer that can be reached from a later one, such as F from t."""
@@ -68,7 +82,8 @@ class Judge:
                 step = self.method.steps[name]
                 if any(other in self.findings for other in self.method.ahead[name]):
                     self.own.forget_from(name)
-                    if match := self.own.match(step, self.work.window(step, finding.written)):
+                    window = self.work.window(step, finding.written)
+                    if match := self.own.match(step, window) or self.own.match_thoroughly(step, window, WIDE):
                         self._carried(step, finding.written, match)
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
@@ -82,14 +97,20 @@ class Judge:
     def _follows(self, step: Step, written: Written) -> Finding | None:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
-        honest = self.honest.match(step, window)
-        carried = self.own.match(step, window) if not honest and self.own.seeds else None
-        if not honest and not (carried and credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]):
-            honest = self.honest.match_thoroughly(step, window)
-        if honest:
-            return self._right(step, written, next(iter(honest.values)))
-        if self.own.seeds and (carried := carried or self.own.match_thoroughly(step, window)):
-            return self._carried(step, written, carried)
+        spent = self.work.spent
+        attempts = ATTEMPTS if credit[Verdict.CARRIED] >= credit[Verdict.CORRECT] else sorted(ATTEMPTS, key=lambda a: a[0])
+        for after_error, efforts, slack in attempts:
+            search = self.own if after_error else self.honest
+            if after_error and not search.seeds:
+                continue
+            target = window.widened(slack * abs(written.value) * (step.kind is Kind.NUMBER))
+            if match := search.match_thoroughly(step, target, efforts) if efforts else search.match(step, target):
+                self.work.spent = spent + (self.work.spent - spent) // REFUND
+                if after_error:
+                    return self._carried(step, written, match)
+                return self._right(step, written, next(iter(match.values)))
+        if match := self.honest.match_in_crowd(step, window):
+            return self._right(step, written, next(iter(match.values)))
         return None
 
     def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
@@ -112,16 +133,19 @@ class Judge:
 
     @staticmethod
     def _roughly(search: Search, step: Step, window: Window) -> Match | None:
-        return search.match(step, window, LIKELY) or search.match_thoroughly(step, window, STEADY[:2])
+        return search.match(step, window) or search.match_thoroughly(step, window, [CUTTING])
 
-    def _wrong(self, step: Step, written: Written) -> Finding:
-        self.work.written[step.id] = written
+    def _wrong(self, step: Step, readings: Sequence[Written]) -> Finding:
+        written = self.work.written[step.id] = readings[0]
         if shared := self._with_earlier_error(step, written):
             return shared
-        causes = diagnose(self.own, step, written)
+        diagnoses = [(reading, diagnose(self.own, step, reading)) for reading in readings]
+        written, causes = max(diagnoses, key=lambda found: any(cause.suspect for cause in found[1]))
+        if not causes and any(f.verdict is Verdict.WRONG and not f.causes for f in self.findings.values()):
+            self.work.spent += self.work.budget // 4
         blame = frozenset([step.id])
         values: Pool = {written.value: blame}
-        if step.kind is not Kind.COUNT and not (causes and causes[0].suspect and not causes[0].suspect.routes):
+        if step.kind is not Kind.COUNT and not (causes and causes[0].certain):
             decimals = max(places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12))
             values[Span(*written.window(decimals, step.figures))] = blame
         self._sow(step, written, values)

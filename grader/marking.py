@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Step
@@ -10,9 +11,10 @@ from handfit.core.distributions import COMPUTED, Distributions
 from handfit.core.errors import listed, quote
 from handfit.core.exercise import Exercise, Verdict
 from handfit.core.meanings import option_texts
-from handfit.core.method import cell_id
+from handfit.core.method import Method, cell_id
+from handfit.core.replay import BUDGET
 from handfit.core.problem import Estimate, Problem
-from handfit.core.replay import BLAMELESS, Blame
+from handfit.core.pools import BLAMELESS, Blame
 from handfit.grader import feedback
 from handfit.grader.choices import read_decision, read_letter
 from handfit.grader.equations import Line, read_line
@@ -48,9 +50,9 @@ def mark_problem(
     problem: Problem,
     answers: Mapping[str, Answer | str],
     distributions: Distributions = COMPUTED,
-    carry: bool = True,
+    budget: int = BUDGET,
 ) -> ProblemResult:
-    """Mark typed answers, given by step id. Without `carry`, following from an earlier error earns nothing.
+    """Mark typed answers, given by step id. `budget` bounds the search for rare ways of rounding.
 
     >>> from handfit.core.exercise import Exercise
     >>> data = Problem(("1", "2", "3", "4", "5"), ("5", "4", "5", "4", "2"))
@@ -59,19 +61,35 @@ def mark_problem(
     'Your a = 2.2 is ȳ + b·x̄. Subtract instead: a = ȳ − b·x̄.'
     """
     typed = {name: Answer(answer) if isinstance(answer, str) else answer for name, answer in answers.items()}
-    return _Marking(exercise, problem, typed, distributions).result(carry)
+    result = _Marking(exercise, problem, typed, Judge(Estimate.of(exercise, problem, distributions), budget)).result()
+    return without_carry(exercise, result) if result.flags else result
+
+
+def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
+    """The same result, with no credit for following from an earlier error."""
+
+    def withdrawn(step: StepResult) -> StepResult:
+        cells = tuple(Verdict.WRONG if cell is Verdict.CARRIED else cell for cell in step.cells)
+        score = _score(exercise.method, step.step, cells or (Verdict.WRONG,))
+        return step._replace(verdict=Verdict.WRONG, score=score, feedback=feedback.NO_CARRY, cells=cells)
+
+    return replace(result, steps=tuple(withdrawn(step) if step.borrowed else step for step in result.steps))
+
+
+def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
+    return tidy_score(method.points[step] * sum(map(method.credit.__getitem__, verdicts)) / len(verdicts))
 
 
 class _Marking:
-    def __init__(self, exercise: Exercise, problem: Problem, answers: Mapping[str, Answer], distributions: Distributions):
+    def __init__(self, exercise: Exercise, problem: Problem, answers: Mapping[str, Answer], judge: Judge) -> None:
         self.exercise, self.method, self.problem, self.answers = exercise, exercise.method, problem, answers
-        self.judge = Judge(Estimate.of(exercise, problem, distributions))
+        self.judge = judge
         self.words = feedback.Feedback(self.judge)
         self.read: dict[str, Any] = {}
         self.outcomes: dict[str, Outcome] = {}
         self.parts: dict[str, list[Part]] = {}
 
-    def result(self, carry: bool) -> ProblemResult:
+    def result(self) -> ProblemResult:
         steps = self.method.in_order
         for step in steps:
             self._read(step)
@@ -79,8 +97,7 @@ class _Marking:
             if step.id in self.read:
                 self._judge(step, self.read[step.id])
         self.judge.review()
-        flags = self._no_own_work()
-        return ProblemResult(tuple(self._step_result(step, carry and not flags) for step in self.method.asked), flags)
+        return ProblemResult(tuple(map(self._step_result, self.method.asked)), self._no_own_work())
 
     def _read(self, step: Step) -> None:
         answer = self.answers.get(step.id, NO_ANSWER)
@@ -194,21 +211,21 @@ class _Marking:
         finding = self.judge.findings.get(name)
         return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is Verdict.CORRECT)
 
-    def _step_result(self, step: Step, carry: bool) -> StepResult:
-        answer, points, credit = self.answers.get(step.id, NO_ANSWER), self.method.points[step.id], self.method.credit
+    def _step_result(self, step: Step) -> StepResult:
+        answer = self.answers.get(step.id, NO_ANSWER)
         cells: tuple[Verdict, ...] = ()
         if step.id in self.outcomes:
-            outcome = _earned(self.outcomes[step.id], carry)
+            outcome = self.outcomes[step.id]
         elif step.id in self.parts:
-            outcome, cells = self._combined(step, carry)
+            outcome, cells = self._combined(step)
         else:
-            outcome = _earned(self._outcome(step), carry)
+            outcome = self._outcome(step)
             if step.kind is Kind.PROPORTION and is_bare_percentage(answer.text, self.judge.findings[step.id].written):
                 outcome = outcome._replace(words=f"{outcome.words} It was read as a percentage: add the % sign.")
-        share = sum(credit[cell] for cell in cells) / len(cells) if cells else credit[outcome.verdict]
+        score = _score(self.method, step.id, cells or (outcome.verdict,))
         return StepResult(
             step.id, self.method.labels[step.id], answer.text, outcome.verdict, outcome.mistake,
-            tidy_score(points * share), points, outcome.words, answer.line, outcome.also, cells,
+            score, self.method.points[step.id], outcome.words, answer.line, outcome.also, cells, None, outcome.borrowed,
         )  # fmt: skip
 
     def _outcome(self, step: Step) -> Outcome:
@@ -217,22 +234,22 @@ class _Marking:
         words = self.words.on(step, finding)
         return Outcome(finding.verdict, words, named[0] if named else None, tuple(named[1:]), bool(finding.blame))
 
-    def _combined(self, step: Step, carry: bool) -> tuple[Outcome, tuple[Verdict, ...]]:
+    def _combined(self, step: Step) -> tuple[Outcome, tuple[Verdict, ...]]:
         """A column earns its cells' average. An equation takes the verdict of its worse coefficient."""
         parts = self.parts[step.id]
-        outcomes = [Outcome(p.verdict, "") if p.verdict else _earned(self._outcome(p.step), carry) for p in parts]
+        outcomes = [Outcome(p.verdict, "") if p.verdict else self._outcome(p.step) for p in parts]
         worst = min(outcomes, key=lambda outcome: WORST_FIRST.index(outcome.verdict))
         if step.kind is Kind.LINE:
             return worst, ()
-        rows: Callable[[Verdict], list[str]] = lambda v: [str(i) for i, o in enumerate(outcomes, 1) if o.verdict is v]  # noqa: E731
         notes = [
             f"Row{'s' * (len(found) > 1)} {listed(found)}: {verdict.value}."
             for verdict in WORST_FIRST[:-1]
-            if (found := rows(verdict))
+            if (found := [str(row) for row, outcome in enumerate(outcomes, 1) if outcome.verdict is verdict])
         ]
         if notes and worst.words:
             notes.append(f"In row {outcomes.index(worst) + 1}: {worst.words[0].lower()}{worst.words[1:]}")
-        return worst._replace(words=" ".join(notes) or feedback.CORRECT), tuple(outcome.verdict for outcome in outcomes)
+        words, borrowed = " ".join(notes) or feedback.CORRECT, any(outcome.borrowed for outcome in outcomes)
+        return worst._replace(words=words, borrowed=borrowed), tuple(outcome.verdict for outcome in outcomes)
 
 
 def _cell(step: Step, text: str) -> Part:
@@ -244,10 +261,6 @@ def _cell(step: Step, text: str) -> Part:
 
 def _blame(name: str, finding: Finding) -> Blame:
     return finding.blame or (BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))
-
-
-def _earned(outcome: Outcome, carry: bool) -> Outcome:
-    return outcome if carry or not outcome.borrowed else Outcome(Verdict.WRONG, feedback.NO_CARRY)
 
 
 def _alike(one: Any, other: Any) -> bool:

@@ -13,7 +13,7 @@ class StepResult(NamedTuple):
     """`also` lists further mistakes that give the same number, and `cells` a table column's verdict in each row.
 
     `feedback` never holds a right answer that the student did not write. `override` is an instructor's comment
-    on a score set by hand.
+    on a score set by hand. A `borrowed` step rests on an earlier error.
     """
 
     step: str
@@ -28,6 +28,7 @@ class StepResult(NamedTuple):
     also: tuple[str, ...] = ()
     cells: tuple[Verdict, ...] = ()
     override: str | None = None
+    borrowed: bool = False
 
     def to_json(self) -> dict[str, Any]:
         record = dict(zip(self._fields[:8], self, strict=False))

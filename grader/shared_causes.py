@@ -9,7 +9,8 @@ from typing import Any
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.problem import Estimate
-from handfit.core.replay import FAILURES, STEADY, Pool, Span, Work
+from handfit.core.replay import CUTTING, FAILURES, LONGER, Work
+from handfit.core.pools import Pool, Span
 from handfit.core.search import Search, solve
 from handfit.core.suspects import scratch_behind
 from handfit.grader.diagnosis import Cause, known_values
@@ -42,7 +43,7 @@ def shared_cause(own: Search, earlier: Step, step: Step, named: bool) -> Cause |
 def _gives(own: Search, cause: Cause, step: Step) -> bool:
     branch = Search(own.work, own, cause.seeds or {})
     window = own.work.window(step, own.work.written[step.id])
-    return bool(branch.match(step, window) or branch.match_thoroughly(step, window, STEADY[:2]))
+    return bool(branch.match(step, window) or branch.match_thoroughly(step, window, [CUTTING, LONGER]))
 
 
 def _data_errors(own: Search, earlier: Step, step: Step) -> Iterator[Cause]:
@@ -100,7 +101,7 @@ def _with(column: tuple[float, ...], row: int, value: float) -> tuple[float, ...
 def _misreadings(work: Work, clue: Step, name: str, row: int, kept: Mapping[str, float]) -> list[float]:
     """The values of one datum that give the written sum. Each sum is at most quadratic in a datum."""
     truth = work.truth
-    if name not in truth.method.sources[clue.id] or work.spent > 40_000:
+    if name not in truth.method.sources[clue.id] or work.spent > work.budget:
         return []
     value = truth[name][row]
     work.spent += 2 * len(truth[name])

@@ -1,0 +1,104 @@
+"""A pool: the values that a student may hold for one step, likeliest first, each with the errors to blame for it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple
+
+from handfit.core.rounding import Window
+
+Blame = frozenset[str]
+Pool = dict[Any, Blame]
+BLAMELESS: Blame = frozenset()
+
+
+class Span(NamedTuple):
+    """A value whose last digits are unknown, by its two ends. Spans from one slip move together, end for end."""
+
+    first: float
+    last: float
+
+
+def span(first: float, last: float) -> float | Span:
+    return first if first == last else Span(first, last)
+
+
+def ends(value: float | Span) -> tuple[float, float]:
+    return (min(value), max(value)) if isinstance(value, Span) else (value, value)
+
+
+def extent(pool: Pool) -> Window:
+    reached = [end for value in pool for end in (value if type(value) is Span else (value,))]
+    return Window(min(reached), max(reached))
+
+
+def within(pool: Pool, window: Window) -> Pool:
+    low, high = window
+    return {
+        value: blame
+        for value, blame in pool.items()
+        if (min(value) <= high and max(value) >= low if type(value) is Span else low <= value <= high)
+    }
+
+
+def interleaved(pools: Sequence[Pool]) -> Pool:
+    """One pool from several: the likeliest value of each, then the next of each, and so on."""
+    filled = list(filter(None, pools))
+    if len(filled) == 1:
+        return filled[0]
+    merged: Pool = {}
+    for pool in reversed(filled):
+        merged |= pool
+    return {value: merged[value] for row in zip_longest(*filled) for value in row if value is not None}
+
+
+def clipped(pool: Pool, window: Window) -> Pool:
+    def clip(end: float) -> float:
+        return min(max(end, window.low), window.high)
+
+    return {span(*map(clip, value)) if type(value) is Span else value: blame for value, blame in pool.items()}
+
+
+def thinned(pool: Pool, size: int, keep: int, grain: float) -> Pool:
+    """At most `size` numbers and half as many spans: the first `keep`, then the extremes and an even spread.
+
+    Numbers that differ by less than a relative `grain` count as one.
+    """
+    if len(pool) == 1:
+        return pool
+    points = [value for value in pool if type(value) is not Span]
+    spans = [value for value in pool if type(value) is Span] if len(points) < len(pool) else []
+    if len(points) > 1:
+        start = points[0]
+        unit = abs(start) * grain or 1e-13
+        firsts: dict[float, float] = {}
+        for value in points:
+            firsts.setdefault(((value - start) / unit + 0.5) // 1, value)
+        points = _spread(list(firsts.values()), size, keep)
+    return {value: pool[value] for value in points + _spread(spans, max(3, size // 2), 1)}
+
+
+def _spread(values: list[Any], size: int, keep: int) -> list[Any]:
+    if len(values) <= size:
+        return values
+    rest, room = sorted(values[keep:]), size - keep
+    return values[:keep] + [rest[i * (len(rest) - 1) // (room - 1)] for i in range(room)]
+
+
+def trimmed(pools: list[Pool], combinations: int, to_extremes: bool) -> Sequence[Any]:
+    """Shorten the longest pools until there are few enough combinations."""
+    sizes = list(map(len, pools))
+    if math.prod(sizes) <= combinations:
+        return pools
+    if to_extremes:
+        return [pool if len(pool) < 3 else dict.fromkeys((min(pool, key=ends), max(pool, key=ends))) for pool in pools]
+    while math.prod(sizes) > combinations and (longest := max(sizes)) > 2:
+        sizes[sizes.index(longest)] = longest * 7 // 8
+    return [_first(pool, size) for pool, size in zip(pools, sizes, strict=True)]
+
+
+def _first(pool: Pool, size: int) -> list[Any]:
+    """The likeliest values of a pool, among them its likeliest span."""
+    return [*islice(pool, size), *islice((value for value in islice(pool, size, None) if type(value) is Span), 1)]
