@@ -7,9 +7,10 @@ import random
 import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from itertools import product
 
-from students import LONG, MISTAKES, SHORT, Student, exact, invented
+from students import LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
 
 from handfit.core.exercise import Clean, Exercise, Variable
 from handfit.generator.drawing import Drawer
@@ -58,7 +59,8 @@ class Trial:
             self.problem = self.problems[self.student]
             self.key = exact(self.problem.x, self.problem.y, self.asked, self.rng)
             for measure in (self.faultless, self.slip, self.mistake, self.copied, self.made_up):
-                measure()
+                with suppress(Stuck):
+                    measure()
 
     def note(self, measure, value, grader="handfit", about=None):
         self.seen[measure, grader].append(float(value))

@@ -77,6 +77,10 @@ MISTAKES = [
 ]
 
 
+class Stuck(Exception):
+    """An error has led to a division by zero, so the student cannot finish."""
+
+
 class Student:
     """Works a problem by randomly chosen textbook routes, with a rounding habit that may change from step to step.
 
@@ -93,8 +97,11 @@ class Student:
         self.raw, self.carried, self.written, self.working = {}, {}, {}, []
 
     def sheet(self):
-        for name in self.asked:
-            self(name)
+        try:
+            for name in self.asked:
+                self(name)
+        except ZeroDivisionError:
+            raise Stuck from None
         return {name: self.written[name] for name in self.asked}
 
     def habit(self):
@@ -237,7 +244,7 @@ class Student:
             "t_b": [lambda: s("b") / s("se_b")] * 4
             + [
                 lambda: s("b") / (s("se_est") / s.kept(root(s("ss_x")))),
-                lambda: s.through("r") * s.kept(root((n - 2) / (1 - s.through("r") ** 2 or 0.005))),
+                lambda: s.through("r") * s.kept(root((n - 2) / (1 - s.through("r") ** 2))),
             ],
             "p_b": [lambda: 2 * t_area(s("t_b"), s("df"))],
             "t_crit": [lambda: -float(special.stdtrit(s("df"), 0.025))],

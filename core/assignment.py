@@ -17,6 +17,10 @@ RECORD = "assignment.json"
 STUDENTS = "students"
 INSTRUCTOR = "instructor"
 RESULTS = "results"
+EXPORTS = "exports"
+SUBMISSIONS = "submissions"
+CORRECTIONS = "corrections.json"
+OWN_TEMPLATES = "templates"
 ANSWERS = "answers.txt"
 
 
@@ -75,7 +79,9 @@ class Assignment:
         return [self.label(i, step.id) for i, exercise in enumerate(self.exercises) for step in exercise.method.asked]
 
     def to_json(self) -> dict[str, Any]:
-        lists = {name: [item.to_json() for item in getattr(self, name)] for name in ("exercises", "students", "replaced")}
+        lists = {
+            name: [item.to_json() for item in getattr(self, name)] for name in ("exercises", "students", "replaced")
+        }
         return {"format": FORMAT} | {name: value for name, value in vars(self).items() if name not in lists} | lists
 
     @classmethod
@@ -99,11 +105,20 @@ class Assignment:
                 lines.append(f'"{key}": {json.dumps(value)}')
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
+    @staticmethod
+    def templates(folder: Path) -> Path | None:
+        """The instructor's own templates, which the assignment folder keeps."""
+        return (folder / OWN_TEMPLATES).resolve() if (folder / OWN_TEMPLATES).is_dir() else None
+
+    @staticmethod
+    def check_folder(folder: Path) -> None:
+        if not (folder / RECORD).is_file():
+            raise HandfitError(f"there is no {RECORD} here. Give the folder that `handfit generate` wrote.", folder)
+
     @classmethod
     def load(cls, folder: Path) -> Assignment:
+        cls.check_folder(folder)
         path = folder / RECORD
-        if not path.is_file():
-            raise HandfitError(f"there is no {RECORD} here. Give the folder that `handfit generate` wrote.", folder)
         try:
             return cls.from_json(json.loads(path.read_bytes()), path)
         except (ValueError, KeyError, TypeError, AttributeError) as error:

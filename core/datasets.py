@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from handfit.core.digits import normalised, ungrouped
-from handfit.core.errors import MAX_DATA_DIGITS, HandfitError, listed, quote
+from handfit.core.errors import MAX_DATA_DIGITS, MAX_FIXED_POINTS, HandfitError, listed, quote
 from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key
 
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
@@ -54,9 +54,21 @@ def find_data(table: Table, limit: int, x: str | None = None, y: str | None = No
     if len(body) > limit:
         raise HandfitError(f"there are more rows than the limit of {limit:,}.", table.name)
     columns = _choose(table, header, body, x, y)
-    values = _values(table, body, columns)
+    values = _values(table.name, body, columns)
     names = [header.get(column) or default for column, default in zip(columns, "xy", strict=True)]
     return DataSet(values[0], values[1], *names)
+
+
+def read_lists(x: str, y: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Data typed as two lists, with spaces, semicolons or commas between the values."""
+    columns = [
+        re.split(r",?[\s;]+" if re.search(r"\d,?[\s;]+\S", text) else ",", text.strip(" \n\t,;")) for text in (x, y)
+    ]
+    if len(columns[0]) != len(columns[1]) or len(columns[0]) > MAX_FIXED_POINTS:
+        counts = f"there are {len(columns[0])} values of x and {len(columns[1])} of y"
+        raise HandfitError(f"{counts}. Give as many of each, up to the limit of {MAX_FIXED_POINTS}.")
+    xs, ys = _values("", [Row(0, list(pair)) for pair in zip(*columns, strict=True)], (0, 1))
+    return xs, ys
 
 
 def _numeric(row: Row) -> list[int]:
@@ -93,7 +105,7 @@ def _choose(table: Table, header: Row, body: Sequence[Row], x: str | None, y: st
     return [spare.pop(0) if column is None else column for column in named]
 
 
-def _values(table: Table, body: Sequence[Row], columns: Sequence[int]) -> list[tuple[str, ...]]:
+def _values(name: str, body: Sequence[Row], columns: Sequence[int]) -> list[tuple[str, ...]]:
     """Read each cell. The rest of the table settles whether 1,234 or 1.234 holds a decimal mark."""
     cells = [[(row.line, text := row.get(column), readings(text)) for row in body] for column in columns]
     marks = {
@@ -105,13 +117,17 @@ def _values(table: Table, body: Sequence[Row], columns: Sequence[int]) -> list[t
 
     def value(line: int, text: str, found: list[str]) -> str:
         if not found:
-            what = f"{quote(text)} is not a number of at most {MAX_DATA_DIGITS} digits" if text else "a value is missing"
-            raise HandfitError(f"{what}. Correct it, or delete the row.", table.name, line)
+            what = (
+                f"{quote(text)} is not a number of at most {MAX_DATA_DIGITS} digits" if text else "a value is missing"
+            )
+            raise HandfitError(f"{what}. Correct it, or delete the row.", name, line)
         if len(found) == 1:
-            return text.replace(".", "") if marks == {","} and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else found[0]
+            return (
+                text.replace(".", "") if marks == {","} and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else found[0]
+            )
         if len(marks) != 1:
             message = f"{quote(text)} could be {found[0]} or {found[1]}. Use a decimal point, and no digit grouping."
-            raise HandfitError(message, table.name, line)
+            raise HandfitError(message, name, line)
         return found["." in marks]
 
     return [tuple(value(*cell) for cell in column) for column in cells]

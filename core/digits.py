@@ -31,7 +31,9 @@ def ungrouped(digits: str) -> list[str]:
     found = []
     for point, groupers in ((",", ". '"), (".", ", '")):
         whole, _, part = digits.partition(point)
-        grouped = re.fullmatch(rf"\d*|[1-9]\d{{0,2}}([{groupers}])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}}", whole)
+        grouped = re.fullmatch(
+            rf"\d*|[1-9]\d{{0,2}}([{groupers}])(?:\d{{3}}\1)*\d{{3}}|[1-9]\d?(?:,\d\d)+,\d{{3}}", whole
+        )
         if grouped and re.fullmatch(r"\d*|(?:\d{3} )+\d{1,3}", part) and (point in digits or whole.count(".") != 1):
             found.append(re.sub(r"\D", "", whole) + ("." + part.replace(" ", "") if part else ""))
     return list(dict.fromkeys(found))

@@ -8,6 +8,13 @@ from typing import Protocol
 
 from handfit.core.errors import MAX_FIXED_POINTS
 
+TABLE_COLUMNS = (
+    (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.15, 0.2, 0.25),
+    (0.0005, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.4),
+    (0.0005, 0.005, 0.01, 0.025, 0.05, 0.1),
+    (0.005, 0.01, 0.025, 0.05, 0.1),
+)
+"""The one-tail areas that head the columns of common t tables. The first is the one that worksheets print."""
 TABLE_STEPS = 192
 TABLE_SCALE = 3.0
 TABLE_DF = MAX_FIXED_POINTS + 1
@@ -55,9 +62,9 @@ class Tabulated(Distributions):
         self.rows = rows
 
     @staticmethod
-    def make_rows() -> list[list[float]]:
+    def make_rows(most_df: int = TABLE_DF) -> list[list[float]]:
         points = [TABLE_SCALE * math.tan(i / TABLE_STEPS * math.pi / 2) for i in range(TABLE_STEPS + 1)]
-        return [[round(COMPUTED.t_above(t, df), 11) for t in points] for df in range(1, TABLE_DF + 1)]
+        return [[round(COMPUTED.t_above(t, df), 11) for t in points] for df in range(1, min(most_df, TABLE_DF) + 1)]
 
     def t_above(self, t: float, df: float) -> float:
         row = self.rows[min(_whole(df), len(self.rows)) - 1]

@@ -76,29 +76,58 @@ def replace(path: Path, content: str | bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         write(draft, content)
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
+        settle(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def settle(draft: Path, path: Path) -> None:
+    """Put a finished file in its place, once it is safely on the disk."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft.replace(path)
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """An empty folder that is gone afterwards. One that a killed run left behind is cleared first."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def drafted(folder: Path) -> Iterator[Path]:
     """An empty folder that takes this one's place once all of it is written."""
     folder = folder.resolve()
-    draft, old = (folder.with_name(f".{folder.name}.{ending}") for ending in ("part", "old"))
     recover(folder)
-    shutil.rmtree(draft, ignore_errors=True)
-    draft.mkdir(parents=True)
-    try:
+    with scratch(folder.with_name(f".{folder.name}.part")) as draft:
         yield draft
-        if folder.exists():
-            folder.rename(old)
-        draft.rename(folder)
-    finally:
-        recover(folder)
-        shutil.rmtree(draft, ignore_errors=True)
+        try:
+            if folder.exists():
+                folder.rename(folder.with_name(f".{folder.name}.old"))
+            draft.rename(folder)
+        finally:
+            recover(folder)
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """A draft of a folder that is missing or empty. It appears whole, or not at all."""
+    folder = folder.resolve()
+    with scratch(folder.with_name(f".{folder.name}.{os.getpid()}.part")) as draft:
+        yield draft
+        if not folder.exists():
+            draft.rename(folder)
+        elif any(folder.iterdir()):
+            raise HandfitError("another run has written this folder meanwhile. Run the command again.", folder)
+        else:  # It may be somebody's working directory, so it is filled and not replaced.
+            for path in sorted(draft.iterdir(), key=Path.is_file):
+                path.rename(folder / path.name)
 
 
 def recover(folder: Path) -> None:

@@ -49,7 +49,9 @@ class Method:
         self.symbols["line_left"] = self._chosen_symbols.get("line_left", self._chosen_symbols.get("y_hat", "ŷ"))
         self.labels = {name: plain(symbol) for name, symbol in self.symbols.items()}
         self.decimals = {step.id: self._decimals(step) for step in self.steps.values()}
-        self.points = {step.id: _setting(exercise.points, step, exercise.points.get("default", 1)) for step in self.asked}
+        self.points = {
+            step.id: _setting(exercise.points, step, exercise.points.get("default", 1)) for step in self.asked
+        }
         self.plans: dict[object, Any] = {}
         """Where `handfit.core.replay` remembers what holds for every student of this exercise."""
         self.credit = {v: exercise.credit.get(v.value, DEFAULT_CREDIT.get(v, 0.0)) for v in Verdict}
@@ -116,7 +118,9 @@ class Method:
                 yield self._filled(copy, AT=f"({at})")
         elif step.id == "residual":
             for row in exercise.residual_rows:
-                copy = _copy(step, str(row), len(exercise.residual_rows), f"residual of row {row}", f"{step.symbol}_{row}")
+                copy = _copy(
+                    step, str(row), len(exercise.residual_rows), f"residual of row {row}", f"{step.symbol}_{row}"
+                )
                 fitted = cell_id("table_fit", row - 1) if "table_fit" in self._marked_columns else "table_fit"
                 yield self._filled(copy, ROW=str(row - 1), FITTED=fitted)
         elif step.kind is Kind.COLUMN:

@@ -52,9 +52,17 @@ class Estimate(dict[str, Any]):
         return {name: self[name] for name in ("x", "y", "alpha", "distributions")}
 
     def __missing__(self, name: str) -> float:
-        formula = self.method.steps[name].formula
+        step = self.method.steps[name]
+        if step.tests:
+            return _decision(self.method.exercise, step, self)
+        formula = step.formula
         value = self[name] = formula.plain(*[self[other] for other in formula.inputs])
         return value
+
+
+def _decision(exercise: Exercise, step: Step, values: Mapping[str, Any]) -> bool:
+    statistic, yardstick = step.tests[0]
+    return rejects(exercise, statistic, values[statistic], values[yardstick])
 
 
 def rejects(exercise: Exercise, statistic: str, value: float, yardstick: float) -> bool:
@@ -82,8 +90,7 @@ class Reference(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         step = self.method.steps[name]
         if step.kind is Kind.DECISION:
-            statistic, yardstick = step.tests[0]
-            value: Any = rejects(self.exercise, statistic, self[statistic], self[yardstick])
+            value: Any = _decision(self.exercise, step, self)
         else:
             value = step.formula.exactly(self)
             value = Fraction(value) if isinstance(value, int) else value

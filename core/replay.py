@@ -125,7 +125,9 @@ class Replay:
         if found is None:
             found = self._fill(source)
             if source.name in self.seeds:
-                found = {value: blame for value, blame in self.seeds[source.name].items() if source.shunned not in blame} | found
+                found = {
+                    value: blame for value, blame in self.seeds[source.name].items() if source.shunned not in blame
+                } | found
             self._pools[source] = found
         return found
 
@@ -223,7 +225,9 @@ class Replay:
         rows = len(work.truth["x"]) if formula.sums else 1
         combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort.bounding)))
         few = combinations if effort.bounding else combinations[: max(2, len(combinations) * 2 // len(functions))]
-        work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (3 if self.base else 1) + CALL_COST
+        work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (
+            3 if self.base else 1
+        ) + CALL_COST
         if effort.thorough and work.spent > work.budget:
             raise OutOfBudget
         found: Pool = {}
@@ -239,13 +243,17 @@ class Replay:
         return found
 
 
-def _each(found: Pool, function: Callable[..., float], combinations: Sequence[Any], pools: list[Pool], route: Route) -> None:
+def _each(
+    found: Pool, function: Callable[..., float], combinations: Sequence[Any], pools: list[Pool], route: Route
+) -> None:
     """Evaluate combinations one by one, passing on their blame and spans, and skipping those that have no value."""
     for inputs in combinations:
         try:
             if Span not in map(type, inputs):
                 value: float | Span = function(*inputs)
-            elif route.shown is Shown.BY_STEP and any(p[v] and type(v) is float for v, p in zip(inputs, pools, strict=True)):
+            elif route.shown is Shown.BY_STEP and any(
+                p[v] and type(v) is float for v, p in zip(inputs, pools, strict=True)
+            ):
                 continue
             else:
                 first = function(*[value.first if type(value) is Span else value for value in inputs])
@@ -257,8 +265,12 @@ def _each(found: Pool, function: Callable[..., float], combinations: Sequence[An
 
 
 @cache
-def _rounders(effort: Effort, decimals: int, figures: int, fine: bool, longer: bool = False) -> list[Callable[[float], float]]:
-    habits = [Habit(mode, max(extra, EXTRA_IN_SCRATCH)) if fine else Habit(mode, extra) for mode, extra in effort.habits]
+def _rounders(
+    effort: Effort, decimals: int, figures: int, fine: bool, longer: bool = False
+) -> list[Callable[[float], float]]:
+    habits = [
+        Habit(mode, max(extra, EXTRA_IN_SCRATCH)) if fine else Habit(mode, extra) for mode, extra in effort.habits
+    ]
     return [rounder(habit, decimals, figures) for habit in dict.fromkeys(habits) if habit.extra or not longer]
 
 
@@ -299,7 +311,9 @@ def _plans(method: Method, source: Source) -> list[_Plan]:
     if source not in method.plans:
         plans = (_plan(method, source, route) for route in method.steps[source.name].routes)
         method.plans[source] = [
-            plan for plan in plans if not (source.shunned and (plan.ahead or source.shunned in plan.route.formula.inputs))
+            plan
+            for plan in plans
+            if not (source.shunned and (plan.ahead or source.shunned in plan.route.formula.inputs))
         ]
     found: list[_Plan] = method.plans[source]
     return found

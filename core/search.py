@@ -9,7 +9,18 @@ from typing import NamedTuple
 
 from handfit.core.declarations import Route, Step
 from handfit.core.pools import Pool, extent, within
-from handfit.core.replay import BOUNDING, CUTTING, LIKELY, LONGER, MIXED, STEADY, WIDE, Effort, OutOfBudget, Replay, Work
+from handfit.core.replay import (
+    BOUNDING,
+    CUTTING,
+    LIKELY,
+    LONGER,
+    MIXED,
+    STEADY,
+    Effort,
+    OutOfBudget,
+    Replay,
+    Work,
+)
 from handfit.core.rounding import Window
 
 THOROUGH = (CUTTING, LONGER, *STEADY, MIXED)

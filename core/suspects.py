@@ -61,7 +61,9 @@ def suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspec
     written = frozenset(name for name in written if method.rank[name] < method.rank[step.id])
     key = "suspects", step, written
     if key not in method.plans:
-        forward = [r for r in step.routes if all(method.rank.get(i, 0) < method.rank[step.id] for i in r.formula.inputs)]
+        forward = [
+            r for r in step.routes if all(method.rank.get(i, 0) < method.rank[step.id] for i in r.formula.inputs)
+        ]
         behind = {route: scratch_behind(method, route, written) for route in forward}
         # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.
         places = behind[forward[0]] | behind[method.printed_route(step)] | ({"r"} & set().union(*behind.values()))

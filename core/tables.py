@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from handfit.core.errors import MAX_TABLE_BYTES, MAX_ZIP_BYTES, HandfitError
 from handfit.core.files import ZIP_DATE, check_size, decode, read_bytes
@@ -34,14 +34,13 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """The rows that hold anything. `delimiter`, `encoding` and `newline` say how a text table was saved."""
+    """The rows that hold anything. `delimiter`, `encoding` and `text` say how a text table was saved."""
 
     name: str
     rows: list[Row]
     delimiter: str = ","
-    encoding: str = "utf_8_sig"
-    newline: str = "\r\n"
-    quoted: bool = False
+    encoding: str = "utf_8"
+    text: str = ""
     workbook: bool = False
 
 
@@ -54,7 +53,8 @@ def parse_table(content: bytes, name: str, most_rows: int | None = None) -> Tabl
     stop = most_rows and most_rows + 2 * HEADER_WITHIN
     if content.startswith(WORKBOOK_STARTS):
         return Table(name, list(islice(_workbook_rows(content, name), stop)), workbook=True)
-    text, encoding = decode(content, name)
+    whole, encoding = decode(content, name)
+    text = whole
     declared = re.match(r"sep=(.)\s*?[\r\n]", text, re.IGNORECASE)
     if declared:
         text = text[declared.end(1) :]
@@ -62,9 +62,10 @@ def parse_table(content: bytes, name: str, most_rows: int | None = None) -> Tabl
         delimiter = declared[1] if declared else max(DELIMITERS, key=lambda d: _regularity(text[:20_000], d))
         rows = list(islice(_text_rows(text, delimiter), stop))
     except csv.Error as error:
-        raise HandfitError(f"the table cannot be read ({error}). Look for a quotation mark that is not closed.", name) from None
-    quoted = bool(re.match(r'(?:"[^"]*"[\t;|,]?)+[\r\n]', text))
-    return Table(name, rows, delimiter, encoding, "\r\n" if "\r\n" in text[:20_000] else "\n", quoted)
+        raise HandfitError(
+            f"the table cannot be read ({error}). Look for a quotation mark that is not closed.", name
+        ) from None
+    return Table(name, rows, delimiter, encoding, whole)
 
 
 def _text_rows(text: str, delimiter: str) -> Iterator[Row]:
@@ -90,11 +91,15 @@ def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
     try:
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                check_size(sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES // 2, f"{name}, unpacked")
+                check_size(
+                    sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES // 2, f"{name}, unpacked"
+                )
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
     except (CalamineError, zipfile.BadZipFile, ValueError) as error:
-        raise HandfitError(f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name) from None
+        raise HandfitError(
+            f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name
+        ) from None
     for line, values in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
         if "".join(cells := [_cell_text(value) for value in values]).strip():
             yield Row(line, cells)
@@ -113,19 +118,35 @@ def inert(text: str) -> str:
     return f"'{text}" if FORMULA_START.match(text) and not NUMERAL.fullmatch(text) else text
 
 
-def delimited(rows: Iterable[Sequence[object]], like: Table) -> bytes:
-    """Rows exactly as they are, saved in the manner of a table that was read."""
-    buffer = io.StringIO()
-    quoting: Any = csv.QUOTE_ALL if like.quoted else csv.QUOTE_MINIMAL
-    csv.writer(buffer, delimiter=like.delimiter, lineterminator=like.newline, quoting=quoting).writerows(rows)
-    return buffer.getvalue().encode(like.encoding, errors="replace")
-
-
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """A CSV file for a spreadsheet. Excel needs a byte order mark to read anything but ASCII."""
-    safe = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    content = delimited(safe, Table("", [], encoding="utf_8"))
-    return content if content.isascii() else "\ufeff".encode() + content
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return buffer.getvalue().encode("utf_8" if buffer.getvalue().isascii() else "utf_8_sig", errors="replace")
+
+
+def with_column(table: Table, column: int, cells: Mapping[int, str]) -> bytes:
+    """A table with new cells in one column, given by line. In a text table every other byte stays as it was."""
+    if table.workbook:
+        rows: list[list[object]] = [[*row.cells] for row in table.rows]
+        for row, values in zip(table.rows, rows, strict=True):
+            values[column] = float(cells[row.line].replace(",", ".")) if row.line in cells else values[column]
+        return xlsx_bytes({"Grades": rows})
+    lines = io.StringIO(table.text, newline="").readlines()
+    gap = re.escape(table.delimiter)
+    cell = rf'"(?:[^"]|"")*"|[^{gap}\r\n]*'
+    for row, after in zip(table.rows, [*(row.line for row in table.rows[1:]), len(lines) + 1], strict=True):
+        if row.line in cells:
+            record = "".join(lines[row.line - 1 : after - 1])
+            record = re.sub(r"(?=[\r\n]*\Z)", table.delimiter * (column + 1 - len(row.cells)), record, count=1)
+            found = list(re.finditer(rf"(?:^|(?<={gap}))({cell})(?:{gap}|[\r\n]|$)", record))[column]
+            quoted = found[1].startswith('"') or table.delimiter in cells[row.line]
+            new = f'"{cells[row.line]}"' if quoted else cells[row.line]
+            lines[row.line - 1 : after - 1] = [
+                record[: found.start(1)] + new + record[found.end(1) :],
+                *[""] * (after - row.line - 1),
+            ]
+    return "".join(lines).encode(table.encoding)
 
 
 def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[object]]], as_text: bool = False) -> bytes:

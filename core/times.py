@@ -32,7 +32,11 @@ def read_time(text: str, local: tzinfo | None) -> list[datetime]:
     if not re.search(r"\d{4}|\d+[/.-]\d+[/.-]\d+", text) or re.fullmatch(r"[\d.]*", text) and text.count(".") < 2:
         return []
     zones = {name: timezone(timedelta(hours=hours)) for name, hours in ZONE_HOURS.items()}
-    default = datetime(2000, 1, 1) if ":" in text or re.search(r"\d ?[ap]m", text.lower()) else datetime(2000, 1, 1, 23, 59, 59)
+    default = (
+        datetime(2000, 1, 1)
+        if ":" in text or re.search(r"\d ?[ap]m", text.lower())
+        else datetime(2000, 1, 1, 23, 59, 59)
+    )
     found = []
     for day_first in (False,) if re.match(r"\d{4}", text) else (False, True):
         try:

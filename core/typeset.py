@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 
+from handfit.core.errors import printable
 from handfit.core.notation import plain
 from handfit.core.rounding import minus
 
 SUM, PRODUCT, SIGMA, ATOM = range(4)
 BAR, HAT = "\u0304", "\u0302"
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|#$&~!@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=/)|(?<=www)\.")
 SYMBOL = re.compile(rf"(Σ?)(.*?)([{BAR}{HAT}]?)(?:_(.+?))?(²?)(\(.*\))?", re.DOTALL)
 
 
@@ -55,6 +57,10 @@ class Dialect:
 def typst_string(text: str) -> str:
     """Any text as a Typst string literal."""
     return '"' + re.sub(r'[\\"\x00-\x1f]', lambda match: f"\\u{{{ord(match[0]):x}}}", text) + '"'
+
+
+def markdown_text(text: str) -> str:
+    return MARKDOWN_SIGNS.sub(r"\\\g<0>", printable(text))
 
 
 def _latex_word(text: str) -> str:

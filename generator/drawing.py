@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 
 import numpy as np
@@ -14,10 +15,12 @@ from handfit.core.declarations import Kind
 from handfit.core.distributions import COMPUTED
 from handfit.core.errors import MAX_GENERATED_POINTS
 from handfit.core.exercise import Clean, Exercise
-from handfit.core.problem import Estimate, Problem, rejects
+from handfit.core.parallel import Progress, quietly, spread
+from handfit.core.problem import Problem
 from handfit.generator.construction import Builder, slope_range
 from handfit.generator.telling import DECISION_MARGIN, Screen
 
+SECONDS_EACH = 0.002
 TRIES = 4000
 TRIAL_TRIES = 120
 WHOLLY_TELLING_TRIES = 5
@@ -54,7 +57,17 @@ class Drawer:
         outcomes = [None] if share is None else [wish for wish, part in ((True, share), (False, 1 - share)) if part]
         return all(self._find(np.random.default_rng(0), wish, TRIAL_TRIES, 0) for wish in outcomes)
 
-    def draw(self, name: str) -> Problem:
+    def draw_all(self, names: Sequence[str], progress: Progress = quietly) -> Iterator[Problem]:
+        """What `draw` gives for each name in turn, found on every core if there are many."""
+        self.check()
+        seconds = 1e-5 if self.exercise.data else SECONDS_EACH
+        make = partial(_first_choices, self.exercise)
+        for name, problem in zip(names, spread(make, names, seconds, "Drawing", progress), strict=True):
+            repeated = not self.exercise.data and hash(_key(problem)) in self.taken
+            self.taken.add(hash(_key(problem)))
+            yield self.draw(name) if repeated else problem
+
+    def draw(self, name: str, remember: bool = True) -> Problem:
         exercise, seed = self.exercise, sha256(name.encode(errors="replace")).digest()
         if exercise.data:
             problem = Problem(*exercise.data)
@@ -68,7 +81,8 @@ class Drawer:
                     "Widen the ranges of `x` and `y`, or raise `n`.",
                 )
             problem = found
-            self.taken.add(hash(_key(problem)))
+            if remember:
+                self.taken.add(hash(_key(problem)))
         questions = [step for step in exercise.method.asked if step.kind is Kind.MEANING]
         options = {s.id: tuple(random.Random(seed + s.id.encode()).sample(range(4), 4)) for s in questions}
         return replace(problem, options=options) if options else problem
@@ -100,13 +114,17 @@ class Drawer:
             if (problem := builder.build(rng)) and hash(_key(problem)) not in self.taken:
                 screen = Screen(exercise, problem)
                 wholly -= 1
-                if _as_wished(exercise, screen.truth, significant) and screen.decisive() and screen.telling(wholly >= 0):
+                if (
+                    (significant is None or significant == screen.truth["decision"])
+                    and screen.decisive()
+                    and screen.telling(wholly >= 0)
+                ):
                     return problem
         return None
 
 
-def _as_wished(exercise: Exercise, truth: Estimate, significant: bool | None) -> bool:
-    return significant is None or rejects(exercise, "t_b", truth["t_b"], truth["t_crit"]) == significant
+def _first_choices(exercise: Exercise) -> Callable[[str], Problem]:
+    return partial(Drawer(exercise).draw, remember=False)
 
 
 def _advice(exercise: Exercise) -> Impossible:

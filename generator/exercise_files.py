@@ -14,6 +14,7 @@ from handfit.core.datasets import find_data
 from handfit.core.errors import MAX_FIXED_POINTS, MAX_GENERATED_POINTS, MAX_PROBLEMS, HandfitError, quote, suggest
 from handfit.core.exercise import Clean, Exercise, Mode, Side, Variable, Verdict
 from handfit.core.files import PathLike
+from handfit.core.labels import label_key
 from handfit.core.notation import NOTATIONS
 from handfit.core.problem import Problem, Reference
 from handfit.core.steps import ASKABLE, STEPS, TABLES
@@ -21,7 +22,6 @@ from handfit.core.tables import read_table
 from handfit.core.times import read_time, zone
 from handfit.generator.stories import check_story
 from handfit.generator.yaml_values import Value
-from handfit.core.labels import label_key
 
 BUNDLED = Path(__file__).parent.parent / "exercises"
 Settings = dict[str, Value]
@@ -87,7 +87,9 @@ def _significant(value: Value) -> float:
 
 
 def _labels(value: Value) -> dict[str, str]:
-    return {name: _short(item, 30) for name, item in value.entries(["x", "y", *(s.id for s in STEPS if s.askable)]).items()}
+    return {
+        name: _short(item, 30) for name, item in value.entries(["x", "y", *(s.id for s in STEPS if s.askable)]).items()
+    }
 
 
 READERS: Mapping[str, Callable[[Value], Any]] = {
@@ -104,7 +106,9 @@ READERS: Mapping[str, Callable[[Value], Any]] = {
     "table": _distinct(lambda item: item.choice(TABLES), len(TABLES)),
     "decimals": _by_step(lambda value: value.whole(0, 8)),
     "points": _by_step(lambda value: value.number(0, 1000)),
-    "credit": lambda value: {name: item.number(0, 1) for name, item in value.entries([v.value for v in Verdict]).items()},
+    "credit": lambda value: {
+        name: item.number(0, 1) for name, item in value.entries([v.value for v in Verdict]).items()
+    },
     "alpha": lambda value: value.number(0.0001, 0.4),
     "tails": lambda value: value.whole(1, 2),
     "side": lambda value: Side(value.choice(side.value for side in Side)),
@@ -125,7 +129,9 @@ def read_exercise(name: PathLike) -> ExerciseFile:
     settings = _problems(top) if "problems" in top else [top]
     exercises = tuple(map(_exercise, settings))
     if len({exercise.mode for exercise in exercises}) > 1:
-        next(s["mode"] for s in settings if "mode" in s).refuse("the problems differ in `mode`. Set it once, at the top.")
+        next(s["mode"] for s in settings if "mode" in s).refuse(
+            "the problems differ in `mode`. Set it once, at the top."
+        )
     title = _short(top["title"]) if "title" in top else "Problem set" if "problems" in top else exercises[0].title
     paper = top["paper"].choice(["a4", "letter"]) if "paper" in top else "a4"
     return ExerciseFile(Assignment(title, exercises, paper=paper, **_due(top)), settings, path)
@@ -167,7 +173,9 @@ def _due(top: Settings) -> dict[str, Any]:
 
 def _exercise(settings: Settings) -> Exercise:
     fixed = "data" in settings
-    values = {key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")}
+    values = {
+        key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")
+    }
     x, y = Variable("x"), Variable("y")
     if fixed:
         xs, ys, x_name, y_name = _data(settings["data"])

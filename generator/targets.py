@@ -41,7 +41,9 @@ def _some(low: int, high: int, most: int, rng: np.random.Generator) -> Ints:
     return rounded[rounded >= low]
 
 
-def _ratios(level: Clean, n: int, slopes: Ints, r2: tuple[float, float], rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
+def _ratios(
+    level: Clean, n: int, slopes: Ints, r2: tuple[float, float], rng: np.random.Generator
+) -> tuple[Ints, Ints, Ints]:
     """Slopes, each with the top and bottom of an SSy/SSx that is clean at this level."""
     if level is Clean.R2:
         percents = np.arange(max(1, math.ceil(r2[0] * 100 - 1e-9)), min(99, math.floor(r2[1] * 100 + 1e-9)) + 1)

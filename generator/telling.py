@@ -6,9 +6,9 @@ from functools import cached_property
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.exercise import Exercise
+from handfit.core.pools import ends
 from handfit.core.problem import Estimate, Problem
 from handfit.core.replay import BOUNDING, Work
-from handfit.core.pools import ends
 from handfit.core.rounding import UP, Window, Written, places, rounder, shown
 from handfit.core.search import Search
 from handfit.core.suspects import suspects

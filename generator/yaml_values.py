@@ -33,8 +33,13 @@ class Value:
             _check_extent(text, path)
             node = yaml.compose(text, yaml.BaseLoader)
         except yaml.YAMLError as error:
-            mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None) or "a control character"
-            message = f"this is not valid YAML ({problem}). Indent with spaces, and put text that holds : or {{ in quotes."
+            mark, problem = (
+                getattr(error, "problem_mark", None),
+                getattr(error, "problem", None) or "a control character",
+            )
+            message = (
+                f"this is not valid YAML ({problem}). Indent with spaces, and put text that holds : or {{ in quotes."
+            )
             raise HandfitError(message, path, mark.line + 1 if mark else None) from None
         return cls(node or yaml.MappingNode("", []), path, "the file")
 
@@ -137,6 +142,8 @@ def _check_extent(text: str, path: Path) -> None:
             sizes[anchor] = total - start
         line = event.start_mark.line + 1 if event.start_mark else None
         if total > MAX_SHEET_BYTES:
-            raise HandfitError(f"with its aliases expanded the file passes the limit of {size_text(MAX_SHEET_BYTES)}.", path, line)
+            raise HandfitError(
+                f"with its aliases expanded the file passes the limit of {size_text(MAX_SHEET_BYTES)}.", path, line
+            )
         if len(starts) > DEEPEST:
             raise HandfitError(f"lists and keys are nested more than {DEEPEST} deep. Close the brackets.", path, line)

@@ -10,7 +10,12 @@ from handfit.grader.numbers import Unreadable, tidy
 ALTERNATIVE = r"(?:the )?(?:h ?_?[1a]\b|alternat)"
 NOT = r"\b(?:not|no|non|cannot|cant|dont|doesnt|isnt|wont|never|fails?|failed|failure|unable|insufficient)\b"
 CLAIMS = (
-    (re.compile(rf"\b(?:accept|support)\w* {ALTERNATIVE}|\b{ALTERNATIVE}\w*(?: hypothesis)? (?:is )?(?:not )?accept"), True),
+    (
+        re.compile(
+            rf"\b(?:accept|support)\w* {ALTERNATIVE}|\b{ALTERNATIVE}\w*(?: hypothesis)? (?:is )?(?:not )?accept"
+        ),
+        True,
+    ),
     (re.compile(rf"\breject\w* {ALTERNATIVE}|\b{ALTERNATIVE}\w*(?: hypothesis)? (?:is )?(?:not )?reject"), False),
     (re.compile(r"\breject"), True),
     (re.compile(r"\b(?:retain|accept|keep|kept)|\b(?:in|non)significant|^(?:ns|n s|ftr|dnr)$"), False),
@@ -28,7 +33,9 @@ def read_decision(text: str) -> bool:
     if re.search(r"\b(?:or|maybe|either|perhaps)\b|/|\?", re.sub(r"\d ?/ ?\d|than or equal", "", text)):
         raise Unreadable("it holds more than one answer")
     said, short = set(), set()
-    for clause in map(str.strip, re.split(r"[,;:()!]|\.(?!\d)|\b(?:so|because|since|and|but|therefore|as|thus)\b", text)):
+    for clause in map(
+        str.strip, re.split(r"[,;:()!]|\.(?!\d)|\b(?:so|because|since|and|but|therefore|as|thus)\b", text)
+    ):
         if clause in ("yes", "no", "y", "n"):
             short.add(clause[0] == "y")
         for pattern, rejects in CLAIMS:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from handfit.core.declarations import Kind, Step
+from handfit.core.distributions import COMPUTED, Distributions
 from handfit.core.exercise import Exercise, Verdict
 from handfit.core.problem import Estimate, Problem
 from handfit.core.rounding import places
@@ -26,8 +27,10 @@ FEWEST_ANSWERS = 3
 class Classmates:
     """One problem's data for the whole class, by student id."""
 
-    def __init__(self, exercise: Exercise, problems: Mapping[str, Problem]) -> None:
-        self.exercise, self.problems = exercise, problems
+    def __init__(
+        self, exercise: Exercise, problems: Mapping[str, Problem], distributions: Distributions = COMPUTED
+    ) -> None:
+        self.exercise, self.problems, self.distributions = exercise, problems, distributions
         self.steps = [s for s in exercise.method.asked if s.kind in (Kind.NUMBER, Kind.PROPORTION) and s.id != "f_crit"]
 
     def _key(self, step: Step, value: float) -> tuple[str, float]:
@@ -37,7 +40,7 @@ class Classmates:
     def _index(self) -> dict[tuple[str, float], list[str]]:
         index = defaultdict(list)
         for student, problem in self.problems.items():
-            truth = Estimate.of(self.exercise, problem)
+            truth = Estimate.of(self.exercise, problem, self.distributions)
             for step in self.steps:
                 # A value that is cut off, or rounded up from a half, is found under the next number down or up.
                 unit = 10.0 ** -places(truth[step.id], self.exercise.method.decimals[step.id])
@@ -49,12 +52,13 @@ class Classmates:
         """The result as it stands, or flagged and without carried credit if the work is a classmate's."""
         if self.exercise.data or result.unexplained < 2:
             return result
-        own_right, answered = self._count(result, Verdict.CORRECT), self._count(result, *Verdict) - self._count(
-            result, Verdict.BLANK, Verdict.UNREADABLE
+        own_right, answered = (
+            self._count(result, Verdict.CORRECT),
+            self._count(result, *Verdict) - self._count(result, Verdict.BLANK, Verdict.UNREADABLE),
         )
         own_errors = self._count(result, Verdict.WRONG)
         for other in self._likeliest(student, answers):
-            theirs = mark_problem(self.exercise, self.problems[other], answers, budget=0)
+            theirs = mark_problem(self.exercise, self.problems[other], answers, self.distributions, budget=0)
             right, errors = self._count(theirs, Verdict.CORRECT), self._count(theirs, Verdict.WRONG)
             if right >= max(own_right + 2, FEWEST_ANSWERS) and errors <= min((answered + 2) // 5, own_errors - 2):
                 evidence = (

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
+from handfit.core.pools import Pool, extent, within
 from handfit.core.problem import Estimate
 from handfit.core.replay import BOUNDING, CUTTING, FAILURES, LIKELY, LONGER, Effort, Replay, Work
-from handfit.core.pools import Pool, extent, within
 from handfit.core.rounding import Window, Written, fixed, places
 from handfit.core.search import Search
 from handfit.core.suspects import Suspect, scratch_behind, suspects
@@ -80,7 +80,9 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
         replay = own.replay(effort)
         if found := [cause for suspect in near if (cause := _reproduced(replay, suspect, step, target))]:
             firsts = [cause for i, cause in enumerate(found) if cause.id not in [other.id for other in found[:i]]]
-            return [cause._replace(certain=far and effort is LIKELY and step.id in (cause.seeds or ())) for cause in firsts]
+            return [
+                cause._replace(certain=far and effort is LIKELY and step.id in (cause.seeds or ())) for cause in firsts
+            ]
     return []
 
 

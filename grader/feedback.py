@@ -5,15 +5,16 @@ Nothing here states a right value that the student did not write, so the same wo
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from handfit.core.declarations import Kind, Route, Step
+from handfit.core.declarations import Kind, Step
 from handfit.core.errors import counted, listed, quote
 from handfit.core.exercise import Verdict
 from handfit.core.method import Method
 from handfit.core.problem import equation
 from handfit.core.rounding import Written, fixed, minus, places
 from handfit.core.typeset import TEXT, Printer
+from handfit.core.workings import rule
 from handfit.grader.diagnosis import Cause
 from handfit.grader.judge import Finding, Judge
 
@@ -44,12 +45,10 @@ def number(written: Written) -> str:
     return minus(fixed(written.value, max(written.decimals, 0)))
 
 
-def rule(method: Method, step: Step, route: Route | None = None, numbers: Mapping[str, str] = {}) -> str:
-    """A step's formula as plain text, such as `b = SP/SSx`."""
-    if step.kind is Kind.LINE:
-        return equation(method, method.labels["b"], method.labels["a"])
-    printed = Printer(TEXT, method.symbols, numbers)((route or method.printed_route(step)).formula.tree)
-    return f"{method.labels[step.id]} = {printed}"
+def decision_rule(method: Method, statistic: str, yardstick: str) -> str:
+    labels = method.labels
+    test = f"is at most α = {method.exercise.alpha:g}" if yardstick == "alpha" else f"lies beyond {labels[yardstick]}"
+    return f"Reject the null hypothesis, and call the result significant, only if {labels[statistic]} {test}."
 
 
 def blank(method: Method, step: Step) -> str:

@@ -7,23 +7,17 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Step
+from handfit.core.distributions import TABLE_COLUMNS
 from handfit.core.exercise import Verdict
+from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.problem import rejects
 from handfit.core.replay import LIKELY, Source
-from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.rounding import Window
-from handfit.grader.feedback import CORRECT, Feedback, number
+from handfit.grader.feedback import CORRECT, Feedback, decision_rule, number
 from handfit.grader.judge import Judge
 from handfit.grader.numbers import Bound
 
 SMALLEST_P = 0.001
-TABLE_COLUMNS = (
-    (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.15, 0.2, 0.25),
-    (0.0005, 0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.4),
-    (0.0005, 0.005, 0.01, 0.025, 0.05, 0.1),
-    (0.005, 0.01, 0.025, 0.05, 0.1),
-)
-"""The one-tail areas that head the columns of common t tables. The first is the one that worksheets print."""
 
 
 class Outcome(NamedTuple):
@@ -53,7 +47,9 @@ def judge_bound(judge: Judge, step: Step, bound: Bound) -> Outcome:
     if not honest and not carried:
         honest = judge.honest.match_thoroughly(step, window)
     if not honest and not carried:
-        return Outcome(Verdict.WRONG, f"{label} does not lie there. Find your t in the row for your degrees of freedom.")
+        return Outcome(
+            Verdict.WRONG, f"{label} does not lie there. Find your t in the row for your degrees of freedom."
+        )
     if not tight:
         words = f"That is too loose. Give {label} itself, < .001, or the two neighbouring table columns around it."
         return Outcome(Verdict.WRONG, words, "p_bound_too_loose")
@@ -66,22 +62,18 @@ def judge_bound(judge: Judge, step: Step, bound: Bound) -> Outcome:
 def judge_decision(
     judge: Judge, step: Step, rejected: bool, read: Mapping[str, Any], outcomes: Mapping[str, Outcome]
 ) -> Outcome:
-    exercise, truth, labels = judge.method.exercise, judge.work.truth, judge.method.labels
-    statistic, yardstick = step.tests[0]
-    if rejected == rejects(exercise, statistic, truth[statistic], truth[yardstick]):
+    if rejected == judge.work.truth[step.id]:
         return Outcome(Verdict.CORRECT, CORRECT)
     for says, blame, basis in _own_decisions(judge, step, read, outcomes):
         if says == rejected and blame:
-            return Outcome(Verdict.CARRIED, f"This follows from your {basis}, so it is not charged again.", borrowed=True)
+            return Outcome(
+                Verdict.CARRIED, f"This follows from your {basis}, so it is not charged again.", borrowed=True
+            )
         if says == rejected:
             words = f"{CORRECT} It follows from your {basis}, though rounding has carried that across the line."
             return Outcome(Verdict.CORRECT, words)
     statistic, yardstick = next((test for test in step.tests if test[0] in read), step.tests[0])
-    if statistic.startswith("p_"):
-        test = f"{labels[statistic]} is at most α = {exercise.alpha:g}"
-    else:
-        test = f"{labels[statistic]} lies beyond {labels[yardstick]}"
-    words = f"Reject the null hypothesis, and call the result significant, when {test}. Otherwise do not reject it."
+    words = decision_rule(judge.method, statistic, yardstick)
     return Outcome(Verdict.WRONG, words, "decision_reversed" if statistic in read else None)
 
 
@@ -99,9 +91,15 @@ def _own_decisions(
             continue
         for value, blame in _values(judge, statistic):
             for limit, more in _values(judge, yardstick):
-                shown = [f"{labels[n]} = {number(judge.findings[n].written)}" for n in (statistic, yardstick) if n in read]
+                shown = [
+                    f"{labels[n]} = {number(judge.findings[n].written)}" for n in (statistic, yardstick) if n in read
+                ]
                 if value:
-                    yield rejects(exercise, statistic, value, limit), blame | more, " and ".join(shown) or "earlier values"
+                    yield (
+                        rejects(exercise, statistic, value, limit),
+                        blame | more,
+                        " and ".join(shown) or "earlier values",
+                    )
     if step.id == "decision" and exercise.tails == 2 and {"ci_b_low", "ci_b_high"} <= judge.findings.keys():
         (low, blame), (high, more) = (_values(judge, name)[0] for name in ("ci_b_low", "ci_b_high"))
         if low < high:
@@ -113,4 +111,7 @@ def _values(judge: Judge, name: str) -> list[tuple[float, Blame]]:
     if finding := judge.findings.get(name):
         return [(finding.written.value, BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))]
     astray = judge.own.replay(LIKELY).pool(Source(name))
-    return [(judge.work.truth[name], BLAMELESS), *((ends(value)[0], blame) for value, blame in list(astray.items())[:2])]
+    return [
+        (judge.work.truth[name], BLAMELESS),
+        *((ends(value)[0], blame) for value, blame in list(astray.items())[:2]),
+    ]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import Verdict
+from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
 from handfit.core.replay import CUTTING, LONGER, MIXED, STEADY, WIDE, Work
-from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
@@ -98,7 +98,9 @@ class Judge:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
         spent = self.work.spent
-        attempts = ATTEMPTS if credit[Verdict.CARRIED] >= credit[Verdict.CORRECT] else sorted(ATTEMPTS, key=lambda a: a[0])
+        attempts = (
+            ATTEMPTS if credit[Verdict.CARRIED] >= credit[Verdict.CORRECT] else sorted(ATTEMPTS, key=lambda a: a[0])
+        )
         for after_error, efforts, slack in attempts:
             search = self.own if after_error else self.honest
             if after_error and not search.seeds:
@@ -146,7 +148,9 @@ class Judge:
         blame = frozenset([step.id])
         values: Pool = {written.value: blame}
         if step.kind is not Kind.COUNT and not (causes and causes[0].certain):
-            decimals = max(places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12))
+            decimals = max(
+                places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12)
+            )
             values[Span(*written.window(decimals, step.figures))] = blame
         self._sow(step, written, values)
         for cause in causes if written.value else ():

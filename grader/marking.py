@@ -12,9 +12,10 @@ from handfit.core.errors import listed, quote
 from handfit.core.exercise import Exercise, Verdict
 from handfit.core.meanings import option_texts
 from handfit.core.method import Method, cell_id
-from handfit.core.replay import BUDGET
-from handfit.core.problem import Estimate, Problem
 from handfit.core.pools import BLAMELESS, Blame
+from handfit.core.problem import Estimate, Problem
+from handfit.core.replay import BUDGET
+from handfit.core.workings import rule
 from handfit.grader import feedback
 from handfit.grader.choices import read_decision, read_letter
 from handfit.grader.equations import Line, read_line
@@ -169,12 +170,14 @@ class _Marking:
             and name in self.read
             for name, finding in (("a", slope), ("b", intercept))
         ):
-            words = f"The slope and intercept have changed places: {feedback.rule(self.method, step)}."
+            words = f"The slope and intercept have changed places: {rule(self.method, step)}."
             self.outcomes[step.id] = Outcome(Verdict.WRONG, words, "slope_intercept_exchanged")
 
     def _judge_column(self, step: Step, cells: list[str]) -> None:
         judge = self.judge
-        parts = self.parts[step.id] = [_cell(self.method.steps[cell_id(step.id, i)], text) for i, text in enumerate(cells)]
+        parts = self.parts[step.id] = [
+            _cell(self.method.steps[cell_id(step.id, i)], text) for i, text in enumerate(cells)
+        ]
         findings = []
         for part in parts:
             if part.readings:
@@ -192,7 +195,9 @@ class _Marking:
         findings = self.judge.findings
         if all(finding.verdict is Verdict.CORRECT for finding in findings.values()):
             return ()
-        solved = any(f.verdict is Verdict.CORRECT and self.method.steps[n].kind is Kind.NUMBER for n, f in findings.items())
+        solved = any(
+            f.verdict is Verdict.CORRECT and self.method.steps[n].kind is Kind.NUMBER for n, f in findings.items()
+        )
         sound = unsound = 0
         for step in (step for step in self.method.asked if step.from_data):
             finding = findings.get(step.id)

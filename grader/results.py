@@ -13,7 +13,7 @@ class StepResult(NamedTuple):
     """`also` lists further mistakes that give the same number, and `cells` a table column's verdict in each row.
 
     `feedback` never holds a right answer that the student did not write. `override` is an instructor's comment
-    on a score set by hand. A `borrowed` step rests on an earlier error.
+    on a score set by hand. A `borrowed` step rests on an earlier error. A `withheld` one has no verdict yet.
     """
 
     step: str
@@ -29,6 +29,12 @@ class StepResult(NamedTuple):
     cells: tuple[Verdict, ...] = ()
     override: str | None = None
     borrowed: bool = False
+    withheld: bool = False
+
+    @property
+    def outcome(self) -> str:
+        """The verdict as a self-check shows it."""
+        return "unchecked" if self.withheld else self.verdict.value
 
     def to_json(self) -> dict[str, Any]:
         record = dict(zip(self._fields[:8], self, strict=False))
@@ -41,6 +47,15 @@ class Flag(NamedTuple):
     kind: str
     evidence: str
     problem: int | None = None
+
+
+class Look(NamedTuple):
+    """Input that needs the instructor's eye. If it `costs_marks`, it holds up the gradebook."""
+
+    source: str
+    reason: str
+    student: str | None = None
+    costs_marks: bool = False
 
 
 @dataclass(frozen=True)

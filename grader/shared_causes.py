@@ -8,9 +8,9 @@ from itertools import combinations
 from typing import Any
 
 from handfit.core.declarations import Kind, Step
+from handfit.core.pools import Pool, Span
 from handfit.core.problem import Estimate
 from handfit.core.replay import CUTTING, FAILURES, LONGER, Work
-from handfit.core.pools import Pool, Span
 from handfit.core.search import Search, solve
 from handfit.core.suspects import scratch_behind
 from handfit.grader.diagnosis import Cause, known_values
@@ -66,7 +66,9 @@ def _close(work: Work, step: Step, altered: Estimate) -> bool:
     window = work.window(step, written)
     try:
         share = 0 if step.id in CENTRES else CLOSE
-        return bool(abs(altered[step.id] - written.value) <= share * abs(written.value) + 5 * (window.high - window.low))
+        return bool(
+            abs(altered[step.id] - written.value) <= share * abs(written.value) + 5 * (window.high - window.low)
+        )
     except FAILURES:
         return False
 

@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
-from handfit.core.declarations import Step
-from handfit.core.digits import DASHES
 from handfit.core.exercise import Exercise
 from handfit.core.labels import LONGEST_LABEL, label_key, place_label
-from handfit.core.notation import NOTATIONS
 from handfit.grader.numbers import is_blank
 
 ID_LABELS = frozenset(["id", "studentid", "studentnumber", "studentno", "sid"])

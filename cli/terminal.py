@@ -1,0 +1,118 @@
+"""What the commands print: results on standard output, progress and notes on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from handfit.core.errors import counted, printable
+
+if TYPE_CHECKING:
+    from handfit.core.exported import Exported
+    from handfit.core.parallel import Progress
+    from handfit.grader.checking import Checked
+    from handfit.grader.grading import Graded
+
+COLOURS = {"correct": "green", "carried": "green", "imprecise": "yellow", "blank": "yellow", "unchecked": "cyan"}
+LONG_RUN_SECONDS = 0.7
+MOST_LISTED = 50
+
+
+def say(line: str = "", err: bool = False) -> None:
+    """Print a line that may hold users' text, which must not pass for a terminal's or a CI runner's command."""
+    click.echo(printable(line).replace("##[", "## ["), err=err)
+
+
+def notes(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(f"Note: {line}", err=True)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A progress bar that appears on a terminal once a run turns out to be long."""
+    start, bars = time.monotonic(), {}
+    display: list[Any] = []
+    with ExitStack() as stack:
+
+        def update(task: str, done: int, total: int) -> None:
+            if not display and time.monotonic() - start > LONG_RUN_SECONDS and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import Progress as Display
+
+                display.append(stack.enter_context(Display(console=Console(stderr=True), transient=True)))
+            if display:
+                if task not in bars:
+                    bars[task] = display[0].add_task(task)
+                display[0].update(bars[task], completed=done, total=total)
+
+        yield update
+
+
+def show_exported(exported: Exported) -> None:
+    say(str(exported.path))
+    notes(exported.notes)
+
+
+def show_checked(checked: Checked, answers: bool) -> None:
+    result = checked.result
+    steps = list(result.labelled_steps())
+    key = checked.answers() if answers else [""] * len(steps)
+    say(f"Checked: {checked.assignment.title}")
+    say()
+    for (label, step), right in zip(steps, key, strict=True):
+        outcome = click.style(f"{step.outcome:<11}", fg=COLOURS.get(step.outcome, "red"), bold=True)
+        click.echo(outcome + printable(f"{label}: {step.answer[:60]}").replace("##[", "## ["))
+        for words in filter(None, (step.feedback.removeprefix("Correct.").strip(), right and f"Answer: {right}")):
+            for line in fill(words, 89).splitlines():
+                say(f"{'|':>10} {line}")
+    say()
+    for stray in checked.strays[:10]:
+        say(f"Line {stray.line} has no label that this sheet knows: {stray.text[:60]}")
+    unchecked = sum(step.withheld for _, step in steps)
+    say(
+        f"Score: {result.score:g} of {result.max_score:g}"
+        + f", with {counted(unchecked, 'choice')} still to be marked" * bool(unchecked)
+    )
+
+
+def _listing(title: str, lines: list[str]) -> None:
+    if lines:
+        say(f"{title} ({len(lines):,}):")
+        for line in lines:
+            say(f"  - {line}")
+
+
+def show_graded(graded: Graded) -> None:
+    from handfit.grader.reports import commonest_mistakes, first_errors
+
+    def score(value: float | None) -> str:
+        return "missing" if value is None else f"{value:g}"
+
+    marked = [student for student in graded.students if student.problems]
+    mean = (
+        f" Mean {sum(s.score or 0 for s in marked) / len(marked):.1f} of {graded.assignment.max_score:g}."
+        if marked
+        else ""
+    )
+    late = sum(student.late for student in marked)
+    say(f"Marked {len(marked):,} of {counted(len(graded.students), 'student')}{f', {late} late' * bool(late)}.{mean}")
+    if firsts := first_errors(marked).most_common(3):
+        say("First went wrong at: " + ", ".join(f"{label} ({count})" for label, count in firsts))
+    if mistakes := commonest_mistakes(marked)[:3]:
+        say("Commonest mistakes: " + ", ".join(f"{m.mistake} at {m.label} ({len(m.students)})" for m in mistakes))
+    added = sum(old is None for _, old, _ in graded.changes)
+    changes = [change for change in graded.changes if change[1] is not None or added <= MOST_LISTED]
+    _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in changes])
+    flags = [f"{student.id}: {flag.kind}. {flag.evidence}" for student in marked for flag in student.all_flags]
+    _listing("Flags", flags)
+    _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])
+    say(
+        f"Open {graded.folder / 'results' / 'report.html'}. Beside it are grades.csv and a feedback page for each student."
+    )

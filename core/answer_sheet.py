@@ -1,0 +1,106 @@
+"""The answer sheet that a student is issued, and the line in it that lets `check` work alone."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from handfit.core.assignment import Assignment, Student
+from handfit.core.declarations import Kind
+from handfit.core.errors import MAX_SHEET_BYTES, HandfitError, printable
+from handfit.core.exercise import Exercise, Mode, Variable
+from handfit.core.problem import Problem
+
+CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
+EXAM = "exam"
+HINTS = {
+    Kind.COLUMN: ", row by row with semicolons between",
+    Kind.DECISION: ": reject, or do not reject",
+    Kind.MEANING: ": a letter from the worksheet",
+}
+CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
+
+
+def for_checking(exercise: Exercise) -> dict[str, object]:
+    """An exercise without what it wishes of the data, which would hint at the answers."""
+    if "for checking" not in exercise.method.plans:
+        bare = replace(exercise, **{v: Variable(getattr(exercise, v).name, getattr(exercise, v).unit) for v in "xy"})  # type: ignore[arg-type]
+        usual = Exercise().to_json()
+        record = {
+            key: value for key, value in bare.to_json().items() if value != usual[key] and key not in CHECKING_IGNORES
+        }
+        exercise.method.plans["for checking"] = record
+    found: dict[str, object] = exercise.method.plans["for checking"]
+    return found
+
+
+def public(problem: Problem, mode: Mode) -> Problem:
+    """A problem as a student may hold it. The order of the options tells which is right, so only practice has it."""
+    return problem if mode is Mode.PRACTICE else replace(problem, options={})
+
+
+def public_record(assignment: Assignment, student: Student) -> dict[str, Any]:
+    """All that checking one student's work needs, and nothing else: no seed, no name, no classmate."""
+    return {
+        "format": 1,
+        "title": assignment.title,
+        "exercises": [for_checking(exercise) for exercise in assignment.exercises],
+        "students": [
+            {"id": "", "problems": [public(problem, assignment.mode).to_json() for problem in student.problems]}
+        ],
+    }
+
+
+def _token(assignment: Assignment, student: Student) -> str:
+    if assignment.mode is Mode.EXAM:
+        return EXAM
+    record = json.dumps(public_record(assignment, student), separators=(",", ":"))
+    return base64.urlsafe_b64encode(zlib.compress(record.encode())).decode()
+
+
+def read_token(text: str, name: object = None) -> Assignment:
+    """The one-student assignment that an issued sheet carries."""
+    found = CHECK_LINE.search(text)
+    if not found:
+        raise HandfitError(
+            "there is no `# handfit-check:` line. Type your answers into the sheet that you were given.", name
+        )
+    line = text.count("\n", 0, found.start()) + 1
+    if found[1] == EXAM:
+        raise HandfitError("this is an exam sheet, which has no self-check. Hand it in as it is.", name, line)
+    try:
+        unpacker = zlib.decompressobj()
+        record = json.loads(unpacker.decompress(base64.urlsafe_b64decode(found[1]), MAX_SHEET_BYTES))
+        if not unpacker.eof:
+            raise ValueError("cut short")
+        return Assignment.from_json(record, name)
+    except (ValueError, KeyError, TypeError, zlib.error):
+        message = "the `# handfit-check:` line has been changed. Copy it again from the sheet that you were given."
+        raise HandfitError(message, name, line) from None
+
+
+def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str, str] = {}, token: bool = True) -> str:
+    """A student's sheet, blank or with `answers` by label. Without its `token` it can be graded but not checked."""
+    lines = [
+        f"# {printable(assignment.title)}",
+        "# Type each answer after its colon, and save the file as plain text.",
+        "",
+        f"id: {printable(student.id)}",
+    ]
+    for index, exercise in enumerate(assignment.exercises):
+        if len(assignment.exercises) > 1:
+            lines += ["", f"# Problem {index + 1}: {printable(exercise.title)}"]
+        for step in exercise.method.asked:
+            label = assignment.label(index, step.id)
+            hint = f"# {step.name[0].upper()}{step.name[1:]}{HINTS.get(step.kind, '')}"
+            lines += ["", hint, f"{label}: {printable(answers.get(label, ''))}"]
+    return "\n".join(lines) + "\n" + (check_lines(assignment, student) if token else "")
+
+
+def check_lines(assignment: Assignment, student: Student) -> str:
+    return f"\n# Leave the next line as it is.\n# handfit-check: {_token(assignment, student)}\n"

@@ -1,0 +1,32 @@
+"""Where an export goes, and what it reports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from handfit.core import files
+from handfit.core.assignment import EXPORTS
+from handfit.core.errors import HandfitError
+from handfit.core.files import PathLike
+
+
+class Exported(NamedTuple):
+    path: Path
+    notes: Sequence[str] = ()
+
+
+def destination(folder: PathLike, out: PathLike | None, name: str) -> Path:
+    """The path that was asked for, or else `name` among the assignment's exports."""
+    if out is None:
+        return Path(folder) / EXPORTS / name
+    return Path(out) / name if Path(name).suffix and Path(out).is_dir() else Path(out)
+
+
+def write_all(folder: Path, contents: Mapping[str, str | bytes]) -> None:
+    """Write files into a folder that may hold others, such as a repository's history."""
+    if folder.exists() and not folder.is_dir():
+        raise HandfitError("this export is a folder, and a file has that name. Give another with --out.", folder)
+    for name, content in contents.items():
+        files.write(folder / name, content)

@@ -1,0 +1,209 @@
+"""Issue an assignment: draw each student's data, and write the assignment folder."""
+
+from __future__ import annotations
+
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from handfit.core import files
+from handfit.core.assignment import ANSWERS, INSTRUCTOR, OWN_TEMPLATES, RECORD, STUDENTS, Assignment, Student
+from handfit.core.errors import MAX_STUDENTS, HandfitError, counted, listed, quote
+from handfit.core.files import PathLike
+from handfit.core.parallel import Progress, quietly, spread
+from handfit.core.problem import Problem, Reference
+from handfit.core.rosters import Directory, fold, read_roster
+from handfit.core.tables import csv_bytes
+from handfit.generator.documents import Documents, check_fonts, font_notes, wording
+from handfit.generator.drawing import Drawer, Impossible
+from handfit.generator.exercise_files import ExerciseFile, read_exercise
+from handfit.generator.revising import check_edits, enrol
+from handfit.generator.telling import Screen
+
+FORMS = ("pdf", "html", "md")
+SECONDS = {"pdf": 0.025, "html": 0.002, "md": 0.002}
+DRIFT_SAMPLE = 10
+UNTOUCHED_SHEET = re.compile(r"(?:#.*\n|\n|id: .*\n|.*: \n)*")
+
+
+@dataclass(frozen=True)
+class Issued:
+    """What `generate` did. `drawn` has the ids that got new data, and `notes` what the instructor should know."""
+
+    assignment: Assignment
+    folder: Path
+    drawn: list[str]
+    notes: list[str]
+
+
+def generate(
+    exercise: PathLike,
+    out: PathLike,
+    *,
+    roster: PathLike | Sequence[PathLike] = (),
+    count: int | None = None,
+    seed: str | int | None = None,
+    formats: Sequence[str] | None = None,
+    solutions: Sequence[str] | None = None,
+    redraw: Sequence[str] = (),
+    templates: PathLike | None = None,
+    url: str | None = None,
+    progress: Progress = quietly,
+) -> Issued:
+    """Issue an exercise, given by path or bundled name, to a `roster` or to `count` numbered students.
+
+    If `out` already holds the assignment, new students are added, edits that are safe apply, and nobody's data
+    changes except those named in `redraw`. Further rosters only add identifiers to the students of the first.
+    `formats` and `solutions` are any of pdf, html and md. `url` is where the self-check page is posted.
+    """
+    source, folder = read_exercise(exercise), Path(out)
+    rosters = [
+        read_roster(Path(path))
+        for path in ([roster] if not isinstance(roster, Sequence) or isinstance(roster, str) else roster)
+    ]
+    again = (folder / RECORD).exists()
+    if (rosters and count is not None) or not (rosters or count is not None or again):
+        raise HandfitError("give either a class list with --roster FILE, or a number of students with --count N.")
+    if count is not None and not 0 < count <= MAX_STUDENTS:
+        raise HandfitError(f"--count must be from 1 to the limit of {MAX_STUDENTS:,} students.")
+    if not again and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise HandfitError(
+            "this is not an assignment folder, and it is not empty. Give a new folder with --out.", folder
+        )
+    if templates and not Path(templates).is_dir():
+        raise HandfitError("there is no such folder of templates.", templates)
+    lists = rosters or [[Student(f"s{number:03}") for number in range(1, (count or 0) + 1)]]
+
+    def issue(earlier: Assignment, draft: Path) -> Issued:
+        assignment = _settled(earlier, source.assignment, seed, formats, solutions, url)
+        students = enrol(earlier.students, lists[0])
+        for further in lists[1:]:
+            students = enrol(students, further, add=False)
+        if len(students) > MAX_STUDENTS:
+            raise HandfitError(f"the class would pass the limit of {MAX_STUDENTS:,} students.")
+        assignment, drawn = _drawn(replace(assignment, students=tuple(students)), source, redraw, progress)
+        if templates:
+            shutil.copytree(templates, draft / OWN_TEMPLATES, ignore=shutil.ignore_patterns(".*"))
+        notes = _write(assignment, draft, Assignment.templates(draft) or Assignment.templates(folder), progress)
+        return Issued(assignment, folder, drawn, _drift_notes(assignment) + notes)
+
+    if not again:
+        with files.new_folder(folder) as draft:
+            return issue(replace(source.assignment, seed=secrets.token_hex(16) if seed is None else str(seed)), draft)
+    with files.locked(folder), files.scratch(folder / ".draft") as draft:
+        earlier = Assignment.load(folder)
+        check_edits(earlier, source)
+        issued = issue(earlier, draft)
+        issued.notes.extend(_adopt(draft, folder))
+        return issued
+
+
+def _settled(
+    earlier: Assignment, edited: Assignment, seed: str | int | None,
+    formats: Sequence[str] | None, solutions: Sequence[str] | None, url: str | None,
+) -> Assignment:  # fmt: skip
+    """The assignment with this run's options, and the earlier run's where none are given."""
+    if seed is not None and str(seed) != earlier.seed:
+        raise HandfitError(
+            "the assignment was issued with another seed. Leave out --seed, or give a new folder with --out."
+        )
+    if unknown := [form for form in (*(formats or ()), *(solutions or ())) if form not in FORMS]:
+        raise HandfitError(f"{quote(unknown[0])} is not a format. Use any of {listed(FORMS)}, or else none.")
+    if url and not re.fullmatch(r"https?://[^\s<>\"#\\]{1,300}", url):
+        raise HandfitError(f"{quote(url)} is not a web address. Give the self-check page's, starting with https://.")
+    if solutions is None and formats is not None and bool(formats) != bool(earlier.formats):
+        solutions = ("html",) if formats else ()
+    return replace(
+        edited, seed=earlier.seed, replaced=earlier.replaced, url=url or earlier.url,
+        formats=earlier.formats if formats is None else tuple(dict.fromkeys(formats)),
+        solutions=earlier.solutions if solutions is None else tuple(dict.fromkeys(solutions)),
+    )  # fmt: skip
+
+
+def _drawn(
+    assignment: Assignment, source: ExerciseFile, redraw: Sequence[str], progress: Progress
+) -> tuple[Assignment, list[str]]:
+    """Give data to each student who has none, or who is to be redrawn."""
+    students = {student.id: student for student in assignment.students}
+    directory = Directory(assignment.students if redraw else ())
+    replaced = [students[id_] for id_ in dict.fromkeys(directory.one(name).id for name in redraw)]
+    for student in replaced:
+        students[student.id] = replace(student, problems=(), redraws=student.redraws + 1)
+    waiting = sorted((student for student in students.values() if not student.problems), key=lambda student: student.id)
+    problems: dict[str, list[Problem]] = {student.id: [] for student in waiting}
+    for index, exercise in enumerate(assignment.exercises if waiting else ()):
+        issued = (s.problems[index] for s in (*assignment.students, *assignment.replaced) if s.problems)
+        names = [f"{assignment.seed}\n{index}\n{fold(student.id)}\n{student.redraws}" for student in waiting]
+        try:
+            for student, problem in zip(waiting, Drawer(exercise, issued).draw_all(names, progress), strict=True):
+                problems[student.id].append(problem)
+        except Impossible as error:
+            raise source.error(index, error.key, error.message) from None
+    students |= {student.id: replace(student, problems=tuple(problems[student.id])) for student in waiting}
+    return replace(assignment, students=tuple(students.values()), replaced=(*assignment.replaced, *replaced)), list(
+        problems
+    )
+
+
+def _writer(assignment: Assignment, draft: Path, own: Path | None) -> Callable[[Student], list[str]]:
+    documents = Documents(assignment, own)
+
+    def write(student: Student) -> list[str]:
+        """Write a student's files, and return their row of the key."""
+        references = [Reference(*pair) for pair in zip(assignment.exercises, student.problems, strict=True)]
+        for path, content in documents.files(student, references).items():
+            files.write(draft / path, content)
+        return [student.id, student.name, *(key.answer(step) for key in references for step in key.method.asked)]
+
+    return write
+
+
+def _write(assignment: Assignment, draft: Path, own: Path | None, progress: Progress) -> list[str]:
+    printed = "pdf" in (*assignment.formats, *assignment.solutions)
+    if printed:
+        check_fonts(wording(assignment))
+    seconds = 0.0004 + sum(SECONDS[form] for form in (*assignment.formats, *assignment.solutions * 2))
+    make = partial(_writer, replace(assignment, students=(), replaced=()), draft, own)
+    rows = list(spread(make, assignment.students, seconds * len(assignment.exercises), "Writing", progress))
+    if assignment.formats or assignment.solutions:
+        files.write(draft / INSTRUCTOR / "key.csv", csv_bytes([["id", "name", *assignment.labels()], *rows]))
+    files.replace(draft / RECORD, assignment.dumps())
+    return font_notes(assignment.students) if printed else []
+
+
+def _adopt(draft: Path, folder: Path) -> list[str]:
+    """Move a finished draft into the assignment folder. An answer sheet that someone has typed into stays."""
+    (draft / RECORD).replace(folder / RECORD)
+    kept = 0
+    for path in [path for path in draft.rglob("*") if path.is_file()]:
+        target = folder / path.relative_to(draft)
+        if path.name == ANSWERS and path.parent.parent.name == STUDENTS and target.exists():
+            if not UNTOUCHED_SHEET.fullmatch(target.read_text("utf-8", "replace")):
+                kept += 1
+                continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        path.replace(target)
+    return (
+        [f"Left {counted(kept, 'answer sheet')} in {STUDENTS}/ as found, since answers are typed there."]
+        if kept
+        else []
+    )
+
+
+def _drift_notes(assignment: Assignment) -> list[str]:
+    notes = []
+    for index, exercise in enumerate(assignment.exercises):
+        sample = [
+            Screen(exercise, student.problems[index]).drifting() for student in assignment.students[:DRIFT_SAMPLE]
+        ]
+        steps = [s.id for s in exercise.method.asked if 3 * sum(s.id in drifting for drifting in sample) > len(sample)]
+        if steps:
+            labels = listed(assignment.label(index, step) for step in steps)
+            notes.append(
+                f"Honest rounding can move {labels} more than 10% from the exact value. It will be marked right; raise `decimals` to prevent it."
+            )
+    return notes

@@ -1,0 +1,32 @@
+"""The bundled exercises, and starting one's own from them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from handfit.core import files
+from handfit.core.assignment import Assignment
+from handfit.core.errors import HandfitError
+from handfit.core.files import PathLike
+from handfit.core.notation import NOTATIONS
+from handfit.core.rendering import Renderer
+from handfit.core.steps import ASKABLE
+from handfit.generator.exercise_files import bundled, locate, read_exercise
+
+FIRST_CHOICE = "study-time"
+
+
+def library() -> dict[str, Assignment]:
+    """Each bundled exercise and problem set, by name."""
+    return {name: read_exercise(path).assignment for name, path in bundled().items()}
+
+
+def new(file: PathLike, start: str | None = None) -> Path:
+    """Write a commented copy of the bundled exercise `start`. By default that is the one which the file is named after."""
+    path = Path(file) if Path(file).suffix else Path(f"{file}.yaml")
+    if path.exists():
+        raise HandfitError("this file already exists. Give another name.", path)
+    source = locate(start or (path.stem if path.stem in bundled() else FIRST_CHOICE))
+    guide = Renderer("text")("new.txt", file=path.name, steps=" ".join(ASKABLE), notations=", ".join(NOTATIONS))
+    files.replace(path, source.read_text("utf-8") + guide)
+    return path

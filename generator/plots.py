@@ -1,0 +1,114 @@
+"""The geometry of each picture. The drawing itself is in the SVG templates, in greys and line styles only."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handfit.core.axes import Axis, extents
+from handfit.core.exercise import Exercise, Side
+from handfit.core.problem import Reference
+from handfit.core.rendering import Renderer
+
+WIDTH, LEFT, RIGHT, TOP, BOTTOM = 520, 58, 506, 12, 44
+MOST_POINTS = 2000
+MOST_RESIDUALS = 60
+
+
+class Picture(NamedTuple):
+    """`name` is its file's, in formats that cannot hold it inline."""
+
+    name: str
+    description: str
+    svg: str
+
+
+def _frame(exercise: Exercise, xs: Sequence[float], ys: Sequence[float], height: int) -> dict[str, Any]:
+    longest = max(len(f"{value:.6g}") for value in (min(xs), max(xs)))
+    x = Axis.around(xs, LEFT, RIGHT, 12 if longest < 5 else 6)
+    y = Axis.around(ys, height - BOTTOM, TOP, 10)
+    return {"x": x, "y": y, "x_name": exercise.x.heading, "y_name": exercise.y.heading, "height": height}
+
+
+def _rules(x: Axis, y: Axis, fine: bool) -> str:
+    def parts(axis: Axis) -> int:
+        return 1 if not fine else 4 if f"{axis.step:e}"[0] == "2" else 5
+
+    upright = "".join(f"M{x.at(value)} {y.start}V{y.end}" for value in x.marks(parts(x)))
+    return upright + "".join(f"M{x.start} {y.at(value)}H{x.end}" for value in y.marks(parts(y)))
+
+
+def _picture(kind: str, number: int, description: str, own: Path | None, **values: Any) -> Picture:
+    svg = Renderer("html", own)(f"{kind}.svg", description=description, width=WIDTH, **values)
+    return Picture(f"{kind}-{number}.svg", description, svg)
+
+
+def grid(exercise: Exercise, number: int, own: Path | None) -> Picture:
+    """Empty graph paper, the same for the whole class."""
+    frame = _frame(exercise, *extents(exercise), 320)
+    x, y = frame["x"], frame["y"]
+    description = (
+        f"An empty grid, with {exercise.x.heading} from {x.low:g} to {x.high:g} across "
+        f"and {exercise.y.heading} from {y.low:g} to {y.high:g} up."
+    )
+    return _picture("grid", number, description, own, **frame, major=_rules(x, y, False), minor=_rules(x, y, True))
+
+
+def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
+    exercise, labels = reference.exercise, reference.method.labels
+    xs, ys = [float(v) for v in reference.problem.x], [float(v) for v in reference.problem.y]
+    a, b, mean_x, mean_y = (float(reference[name]) for name in ("a", "b", "mean_x", "mean_y"))
+    ends = min(xs), max(xs)
+    frame = _frame(exercise, xs, [*ys, *(a + b * end for end in ends)], 300)
+    x, y = frame["x"], frame["y"]
+    every = -(-len(xs) // MOST_POINTS)
+    points = [(x.at(u), y.at(v), y.at(a + b * u)) for u, v in zip(xs[::every], ys[::every], strict=True)]
+    description = (
+        f"Scatterplot of {exercise.y.in_sentence} against {exercise.x.in_sentence}. The fitted line "
+        f"{'rises' if b > 0 else 'falls' if b else 'is level'} and passes through the means (dashed). "
+        + ("Each grey upright is a residual." if len(xs) <= MOST_RESIDUALS else f"It shows {len(points):,} points.")
+    )
+    return _picture(
+        "scatter", number, description, own, **frame, major=_rules(x, y, False),
+        dots="".join(f"M{u} {v}h0" for u, v, _ in points),
+        residuals="".join(f"M{u} {v}V{fitted}" for u, v, fitted in points if len(xs) <= MOST_RESIDUALS),
+        line="M" + "L".join(f"{x.at(end)} {y.at(a + b * end)}" for end in ends),
+        means=(x.at(mean_x), y.at(mean_y)), mean_labels=(labels["mean_x"], labels["mean_y"]),
+    )  # fmt: skip
+
+
+def variation(reference: Reference, shown: dict[str, str], number: int, own: Path | None) -> Picture:
+    labels, share = reference.method.labels, float(reference["r2"])
+    total, explained, unexplained = (f"{labels[name]} = {shown[name]}" for name in ("ss_y", "ssr", "sse"))
+    description = f"The total variation, {total}, splits into {explained} explained and {unexplained} unexplained."
+    return _picture(
+        "variation", number, description, own, height=78, split=round(10 + 500 * share, 1), total=total,
+        explained=f"explained: {explained} ({share:.1%})", unexplained=f"unexplained: {unexplained}",
+    )  # fmt: skip
+
+
+def t_curve(reference: Reference, shown: dict[str, str], number: int, own: Path | None) -> Picture:
+    exercise, labels = reference.exercise, reference.method.labels
+    df, t, critical = (float(reference[name]) for name in ("df", "t_b", "t_crit"))
+    reach = max(4.0, 1.35 * critical, min(1.12 * abs(t), 3 * critical))
+    x = Axis(-reach, reach, 1, 10, WIDTH - 10)
+
+    def outline(start: float, end: float, pieces: int) -> str:
+        ts = [start + (end - start) * i / pieces for i in range(pieces + 1)]
+        return "L".join(f"{x.at(u)} {112 - 98 * (1 + u * u / df) ** (-(df + 1) / 2):.1f}" for u in ts)
+
+    side = {Side.POSITIVE: 1, Side.NEGATIVE: -1}.get(exercise.side, 1 if t > 0 else -1)
+    signs = (-1, 1) if exercise.tails == 2 else (side,)
+    description = (
+        f"The t distribution with {df:g} degrees of freedom. The shaded {'tails' if len(signs) == 2 else 'tail'}, "
+        f"beyond the critical value {shown['t_crit']}, {'hold' if len(signs) == 2 else 'holds'} α = {exercise.alpha:g}. "
+        f"{labels['t_b']} = {shown['t_b']} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
+    )
+    return _picture(
+        "t_curve", number, description, own, height=136, curve="M" + outline(-reach, reach, 100),
+        tails="".join(f"M{x.at(s * critical)} 112L{outline(s * critical, s * reach, 16)}V112Z" for s in signs),
+        marks=[(x.at(0), "0"), *((x.at(s * critical), "−" * (s < 0) + shown["t_crit"]) for s in signs)],
+        observed=x.at(max(-reach, min(reach, t))), anchor="end" if t > 0 else "start",
+        label=f"{labels['t_b']} = {shown['t_b']}" + ", off the scale" * (abs(t) > reach),
+    )  # fmt: skip

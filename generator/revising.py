@@ -1,0 +1,68 @@
+"""What may change after an assignment is issued, and who joins the class."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handfit.core.assignment import Assignment, Student
+from handfit.core.errors import HandfitError, quote
+from handfit.core.exercise import DRAWING, Exercise
+from handfit.core.rosters import Directory, fold
+from handfit.generator.exercise_files import ExerciseFile
+
+ASKING = ("y_hat_at", "residual_rows", "table", "alpha", "tails", "side", "sd_divisor", "notation", "labels")
+START_AGAIN = "Put it back, or issue a new assignment with another --out."
+
+
+def check_edits(issued: Assignment, edited: ExerciseFile) -> None:
+    """Refuse an edit that would change issued data, or ask other than the worksheets did."""
+    if len(issued.exercises) != len(edited.assignment.exercises):
+        raise HandfitError(
+            f"the number of problems has changed since the assignment was issued. {START_AGAIN}", edited.path
+        )
+    for index, pair in enumerate(zip(issued.exercises, edited.assignment.exercises, strict=True)):
+        if refusal := _refusal(*pair):
+            raise edited.error(index, *refusal)
+
+
+def _refusal(old: Exercise, new: Exercise) -> tuple[str, str] | None:
+    changed = [key for key in DRAWING if getattr(old, key) != getattr(new, key)]
+    changed += [
+        v
+        for v in "xy"
+        if not old.data and replace(getattr(new, v), name="", unit="") != replace(getattr(old, v), name="", unit="")
+    ]
+    if changed:
+        return changed[0], f"changing `{changed[0]}` would change data that is already issued. {START_AGAIN}"
+    if added := [step for step in new.steps if step not in old.steps]:
+        return "steps", f"the issued worksheets do not ask {added[0]}. {START_AGAIN}"
+    if dropped := [step for step in old.steps if step not in new.steps]:
+        return "steps", f"the issued worksheets ask {dropped[0]}. Keep it, and set `points: {{{dropped[0]}: 0}}`."
+    if key := next((key for key in ASKING if getattr(old, key) != getattr(new, key)), None):
+        return key, f"the issued worksheets were printed with another `{key}`. {START_AGAIN}"
+    if any(decimals > old.method.decimals[step] for step, decimals in new.method.decimals.items()):
+        return "decimals", f"this asks for more decimals than the issued worksheets did. {START_AGAIN}"
+    return None
+
+
+def enrol(students: Sequence[Student], listed: Sequence[Student], add: bool = True) -> list[Student]:
+    """The class with a further list merged in. A student who is already there keeps their id and data."""
+    directory = Directory(students)
+    merged = {fold(student.id): student for student in students}
+    taken: dict[str, Student] = {}
+    for entry in listed:
+        found = directory.same_as(entry)
+        if len(found) > 1 or (found and (twin := taken.setdefault(found[0].id, entry)) is not entry):
+            other = found[1] if len(found) > 1 else twin
+            raise HandfitError(
+                f"{quote(entry.id)} and {quote(other.id)} cannot be told apart. Give each an id of their own."
+            )
+        if found:
+            known = merged[fold(found[0].id)]
+            merged[fold(known.id)] = replace(
+                known, name=entry.name or known.name, known_as={**known.known_as, **entry.known_as}
+            )
+        elif add and merged.setdefault(fold(entry.id), entry) is not entry:
+            raise HandfitError(f"{quote(entry.id)} is already the id of another student. Give each an id of their own.")
+    return list(merged.values())

@@ -1,0 +1,167 @@
+"""What a worked solution says, for any format."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any
+
+from markupsafe import Markup
+
+from handfit.core.declarations import Kind, Step
+from handfit.core.errors import MAX_FIXED_POINTS
+from handfit.core.meanings import option_texts
+from handfit.core.problem import Reference
+from handfit.core.rendering import Renderer
+from handfit.core.rounding import fixed, minus
+from handfit.core.steps import TABLES
+from handfit.core.typeset import TEXT
+from handfit.core.workings import chain, digits, work_out
+from handfit.generator import plots
+from handfit.generator.software import software
+from handfit.generator.stories import tell
+from handfit.generator.worksheets import column_heading, working_columns
+
+ROWS_OF_A_LONG_TABLE = 20
+
+
+class Solution:
+    """One problem, solved as far as its exercise asks. A part that the data do not allow is left out."""
+
+    def __init__(self, reference: Reference, render: Renderer, number: int = 1) -> None:
+        self.reference, self.exercise, self.method, self.problem = (
+            reference,
+            reference.exercise,
+            reference.method,
+            reference.problem,
+        )
+        self.render, self.number, self.labels = render, number, self.method.labels
+        self.why_not = cache(self.reference.why_not)
+
+    def values(self) -> dict[str, Any]:
+        """What the solution template is given."""
+        needed, reference, own = self.method.needed, self.reference, self.render.own
+        line = not self.why_not("a")
+        fit = bool(needed & {"ssr", "sse", "r2"}) and not self.why_not("r2")
+        tests = bool(needed & {"mse"}) and not self.why_not("t_b")
+        shown = {name: self.shown(name) for name in ("ss_y", "ssr", "sse") * fit + ("t_b", "t_crit") * tests}
+        return {
+            "number": self.number,
+            "title": self.exercise.title,
+            "story": tell(self.exercise, len(self.problem.x)),
+            "tables": list(self._tables(fit)),
+            "rows_left_out": len(self.problem.x) - self._rows,
+            "steps": [self._step(step) for step in self.method.steps.values() if step.id in needed and step.kind is not Kind.COLUMN],
+            "scatter": plots.scatter(reference, self.number, own) if line else None,
+            "variation": plots.variation(reference, shown, self.number, own) if fit else None,
+            "t_curve": plots.t_curve(reference, shown, self.number, own) if tests else None,
+            "anova": self._anova() if fit and not self.why_not("mse") else None,
+            "coefficients": self._coefficients() if line and "mse" in needed else None,
+            "words": list(self._words(fit, tests)) if line else [],
+            "software": software(self.exercise, self.problem) if line else None,
+        }  # fmt: skip
+
+    def shown(self, name: str) -> str:
+        return "–" if self.why_not(name) else minus(self.reference.answer(self.method.steps[name]))
+
+    @cached_property
+    def _rows(self) -> int:
+        return len(self.problem.x) if len(self.problem.x) <= MAX_FIXED_POINTS else ROWS_OF_A_LONG_TABLE
+
+    def _tables(self, fit: bool) -> Iterator[list[list[Any]]]:
+        form, method, reference = self.render.format, self.method, self.reference
+        tables = working_columns(method)
+        if fit and list(TABLES["residuals"]) not in tables:
+            tables.append(list(TABLES["residuals"]))
+        for columns in (columns for columns in tables if not self.why_not(columns[0])):
+            head = [
+                "Row",
+                *(form.symbol(method.symbols[v]) for v in "xy"),
+                *(column_heading(method, c, form) for c in columns),
+            ]
+            cells = [[*map(str, range(1, self._rows + 1)), "Sum"]]
+            for name in "xy":
+                texts = getattr(self.problem, name)[: self._rows]
+                cells.append([*texts, fixed(reference[name].total(), 30, trim=True)])
+            cells += [self._column(name) for name in columns]
+            yield [head, *([minus(cell) for cell in row] for row in zip(*cells, strict=True))]
+
+    def _column(self, name: str) -> list[str]:
+        """A column and its sum, to as many decimals as make it exact, within two more than are asked."""
+        column, asked = self.reference[name], self.method.decimals[name]
+        cells = [*islice(column, self._rows), column.total()]
+        most = max(asked + 2, len(digits(max(map(abs, cells[:-1])), 0).partition(".")[2]))
+        most = min(most, 4) if asked >= 4 and max(map(abs, cells)) > 1 else most
+        decimals = next((d for d in range(most) if all(10**d % cell.denominator == 0 for cell in cells)), most)
+        return [fixed(cell, decimals) for cell in cells]
+
+    def _step(self, step: Step) -> dict[str, Any]:
+        reference, form = self.reference, self.render.format
+        view: dict[str, Any] = {"name": step.name[0].upper() + step.name[1:], "asked": step.id in self.method.asked_ids}
+        if reason := self.why_not(step.id):
+            return view | {"links": [], "note": f"Cannot be found: {reason}."}
+        if step.routes:
+            working = work_out(reference, step)
+            links = chain(reference, step, working, form.dialect)
+            words = chain(reference, step, working, TEXT) if form.suffix == "typ" else links
+            return view | {"links": [Markup(form.maths(*pair)) for pair in zip(links, words, strict=True)], "note": ""}
+        note = self.shown(step.id)
+        if step.kind is Kind.MEANING:
+            note += f": {option_texts(self.exercise, step, [0])[0]}"
+        elif step.kind is Kind.DECISION:
+            statistic, yardstick = step.tests[0]
+            note = (
+                f"{self.labels[statistic]} = {self.shown(statistic)} is {'not ' * (not reference[step.id])}beyond "
+                f"the critical value {self.shown(yardstick)}, so {note} the null hypothesis."
+            )
+        return view | {"links": [], "note": note}
+
+    def _anova(self) -> list[list[str]]:
+        show, exercise = self.shown, self.exercise
+        p = "–"
+        if not self.why_not("f"):
+            area = 2 * self.reference["distributions"].t_above(abs(self.reference["t_b"]), self.reference["df"])
+            p = "< 0.001" if area < 0.001 else fixed(area, exercise.method.decimals["p_b"])
+        return [
+            ["Source", "Sum of squares", "df", "Mean square", "F", "p"],
+            ["Regression", show("ssr"), "1", show("msr"), show("f"), p],
+            ["Error", show("sse"), show("df"), show("mse"), "", ""],
+            ["Total", show("ss_y"), show("df_total"), "", "", ""],
+        ]
+
+    def _coefficients(self) -> list[list[str]]:
+        return [["Term", "Estimate", "Standard error", "t", "p" + " (one tail)" * (self.exercise.tails == 1)]] + [
+            [f"{term} ({self.labels[c]})", *(self.shown(name) for name in (c, f"se_{c}", f"t_{c}", f"p_{c}"))]
+            for term, c in (("Intercept", "a"), ("Slope", "b"))
+        ]
+
+    def _words(self, fit: bool, tests: bool) -> Iterator[str]:
+        """The results in the story's words."""
+        exercise, reference, labels, show = self.exercise, self.reference, self.labels, self.shown
+        x, y = exercise.x, exercise.y
+        unit = f" {y.unit}" * bool(y.unit)
+        change = f"{show('b').lstrip('−')}{unit} {'higher' if reference['b'] > 0 else 'lower'}"
+        yield (
+            f"{labels['b']} = {show('b')}: where {x.in_sentence}{f' ({x.unit})' * bool(x.unit)} is higher by 1, "
+            f"predicted {y.in_sentence} is {change if reference['b'] else 'the same'}."
+        )
+        low, high = (minus(end(self.problem.x, key=float)) for end in (min, max))
+        outside = not min(reference["x"].tops) <= 0 <= max(reference["x"].tops)
+        yield (
+            f"{labels['a']} = {show('a')}: where {x.in_sentence} is 0, predicted {y.in_sentence} is {show('a')}{unit}."
+            + (f" Take care: the data run only from {low} to {high}, so this extends the line beyond them." * outside)
+        )
+        if fit:
+            yield (
+                f"{labels['r2']} = {show('r2')}: the line accounts for {fixed(100 * Fraction(reference['r2']), 1, trim=True)}% "
+                f"of the variation in {y.in_sentence}."
+            )
+        if tests:
+            p = show("p_b")
+            yield (
+                f"{labels['p_b']} {p if p[0] == '<' else f'= {p}'}: that is the chance of a {labels['t_b']} at least this "
+                f"extreme if {y.in_sentence} had no linear relation to {x.in_sentence}. At α = {exercise.alpha:g} the slope "
+                f"is {'not ' * (not reference['decision'])}significant."
+            )

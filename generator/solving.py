@@ -1,0 +1,71 @@
+"""The worked solution of any two-column file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from handfit.core.datasets import find_data
+from handfit.core.declarations import Kind
+from handfit.core.errors import MAX_SOLVE_ROWS, HandfitError, counted, suggest
+from handfit.core.exercise import Exercise, Variable
+from handfit.core.files import PathLike
+from handfit.core.notation import DEFAULT_NOTATION, NOTATIONS
+from handfit.core.problem import Problem, Reference
+from handfit.core.steps import STEPS
+from handfit.core.tables import read_table
+
+EVERY_STEP = tuple(step.id for step in STEPS if step.askable and not step.family and step.kind is not Kind.MEANING)
+
+
+@dataclass(frozen=True)
+class Solved:
+    """`reference` has each step's exact value by id."""
+
+    reference: Reference
+    name: str
+
+    @cached_property
+    def undefined(self) -> dict[str, str]:
+        """The reason for each step that these data do not allow."""
+        return {step.id: reason for step in self.reference.method.asked if (reason := self.reference.why_not(step.id))}
+
+    @cached_property
+    def steps(self) -> dict[str, float]:
+        """Each numeric step that can be computed."""
+        return {
+            step.id: (int if step.kind is Kind.COUNT else float)(self.reference[step.id])
+            for step in self.reference.method.asked
+            if step.routes and step.id not in self.undefined
+        }
+
+    def files(self, form: str = "text", stem: str = "solution", paper: str = "a4") -> dict[str, str | bytes]:
+        """The worked solution as text, pdf, html or md, by file name. Markdown comes with its pictures."""
+        from handfit.core.rendering import Renderer
+        from handfit.generator.documents import check_fonts, document
+        from handfit.generator.solutions import Solution
+
+        render, exercise = Renderer(form), self.reference.exercise
+        subtitle = f"{exercise.y.name} on {exercise.x.name}: {counted(exercise.n[0], 'point')} from {self.name}"
+        if form == "pdf":
+            check_fonts(subtitle)
+        problems = [Solution(self.reference, render).values()]
+        values = {"title": exercise.title, "subtitle": subtitle, "paper": paper, "problems": problems}
+        return document(render, "solution.jinja", stem, values, subtitle)
+
+
+def solve(
+    data: PathLike, *, x: str | None = None, y: str | None = None, decimals: int = 4, alpha: float = 0.05,
+    tails: int = 2, notation: str = DEFAULT_NOTATION,
+) -> Solved:  # fmt: skip
+    """Solve a CSV, TSV or xlsx file. `x` and `y` name its columns, where more than two hold numbers."""
+    if notation not in NOTATIONS:
+        raise HandfitError(f"there is no such notation. {suggest(notation, NOTATIONS)}")
+    found = find_data(read_table(Path(data), MAX_SOLVE_ROWS), MAX_SOLVE_ROWS, x, y)
+    exercise = Exercise(
+        x=Variable(found.x_name[:60]), y=Variable(found.y_name[:60]), n=(len(found.x), len(found.x)), steps=EVERY_STEP,
+        decimals={"default": decimals, "p_b": max(decimals, 3), "p_a": max(decimals, 3)},
+        alpha=alpha, tails=tails, notation=notation,
+    )  # fmt: skip
+    return Solved(Reference(exercise, Problem(found.x, found.y)), Path(data).name)

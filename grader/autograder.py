@@ -1,0 +1,147 @@
+"""The program inside each CI bundle. It needs no package index, and never fails because of what a student sent."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from handfit.core.assignment import ANSWERS, Assignment, Student
+from handfit.core.declarations import CHOICES
+from handfit.core.distributions import Distributions, Tabulated
+from handfit.core.errors import MAX_SHEET_BYTES, HandfitError, listed, printable, quote
+from handfit.core.exercise import Mode
+from handfit.core.files import read_bytes, write
+from handfit.core.lookup import lookup_key
+from handfit.core.rosters import Directory
+from handfit.core.typeset import markdown_text
+from handfit.grader import ci_reports
+from handfit.grader.checking import check_sheet
+from handfit.grader.corrections import Corrections
+from handfit.grader.documents import sheet_text
+from handfit.grader.intake import Submission
+from handfit.grader.results import StudentResult
+from handfit.grader.sheets import Sheet, read_sheet
+from handfit.grader.students import Marker
+
+MOST_FILES = 200
+
+
+def _sheet(path: Path, assignment: Assignment) -> Sheet:
+    if path.is_symlink() or not path.is_file():
+        raise HandfitError(f"the file is missing. Hand in your answer sheet under the name {ANSWERS}.", path.name)
+    return read_sheet(sheet_text(path.name, read_bytes(path, MAX_SHEET_BYTES)), assignment.exercises)
+
+
+def repository(bundle: Path, distributions: Distributions, junit: str = "") -> int:
+    """Check the answer sheet of a student's repository, on GitHub, on GitLab or on their own computer."""
+    assignment, on_github = Assignment.load(bundle), os.environ.get("GITHUB_ACTIONS") == "true"
+    try:
+        checked = check_sheet(assignment, _sheet(Path(ANSWERS), assignment), distributions)
+    except HandfitError as error:
+        print(ci_reports.annotation("error", ANSWERS, None, "No answer sheet", str(error)) if on_github else error)
+        return 1
+    print(*ci_reports.plain_lines(checked.result), sep="\n")
+    if on_github:
+        ci_reports.report_to_github(assignment.title, checked.result, ANSWERS)
+    if junit:
+        write(Path(junit), ci_reports.junit(assignment.title, [checked.result]))
+    return 0 if checked.full_marks else 1
+
+
+def classroom50(bundle: Path, distributions: Distributions) -> int:
+    record = json.loads((bundle / "class.json").read_bytes())
+    login = os.environ.get("OWNER") or os.environ.get("USERNAME", "")
+    entry = record["students"].get(lookup_key(login, record["salt"]))
+    result, notes = StudentResult(login, "", 0), []
+    if entry is None:
+        notes.append(markdown_text(f"No worksheet is issued to the GitHub name {quote(login)}. Tell your instructor."))
+    else:
+        assignment = Assignment.from_json(
+            {**record["assignment"], "students": [{"id": "", "problems": entry["problems"]}]}
+        )
+        try:
+            sheet = _sheet(Path(ANSWERS), assignment)
+        except HandfitError as error:
+            sheet = Sheet([{} for _ in assignment.exercises])
+            notes.append(markdown_text(str(error)))
+        result = check_sheet(assignment, sheet, distributions).result
+        notes += [ci_reports.markdown_summary(assignment.title, result)] * (not sheet.empty) + [entry["worksheet"]]
+    write(Path("result.json"), json.dumps(ci_reports.classroom50(result, os.environ), indent=1))
+    write(Path("release-body.md"), "\n\n".join(notes))
+    return 0
+
+
+def gradescope(bundle: Path, distributions: Distributions, root: str = "/autograder") -> int:
+    assignment = Assignment.load(bundle)
+    try:
+        student = _submitter(Path(root) / "submission_metadata.json", assignment)
+        sheet = _submitted(Path(root) / "submission", assignment)
+        result, _ = Marker(assignment, Corrections.load(bundle), distributions).mark(
+            student, [Submission(ANSWERS, sheet)]
+        )
+        hidden = [
+            assignment.label(index, step.id)
+            for index, exercise in enumerate(assignment.exercises)
+            for step in exercise.method.asked
+            if exercise.mode is Mode.EXAM or (exercise.mode is Mode.GRADED and step.kind in CHOICES)
+        ]
+        note = f"Marked on the worksheet of {student.id}." + " Some steps show only once grades are published." * bool(
+            hidden
+        )
+        report = ci_reports.gradescope(result, note, hidden)
+        for flag in result.all_flags:  # Only staff see standard output.
+            print(printable(f"{flag.kind}: {flag.evidence}"))
+    except HandfitError as error:
+        report = ci_reports.gradescope(None, str(error))
+    write(Path(root) / "results" / "results.json", json.dumps(report | {"stdout_visibility": "hidden"}, indent=1))
+    return 0
+
+
+def _submitter(metadata: Path, assignment: Assignment) -> Student:
+    try:
+        users: list[dict[str, Any]] = json.loads(metadata.read_bytes())["users"] or []
+    except (OSError, ValueError, KeyError):
+        users = []
+    directory = Directory(assignment.students)
+    for user in users:
+        email, sid = str(user.get("email") or ""), str(user.get("sid") or "")
+        found = directory.matching({"email": email}) or directory.matching(
+            {"id": sid, "login": email.partition("@")[0]}
+        )
+        if len(found) == 1:
+            return found[0]
+    who = (
+        listed(quote(str(user.get("email"))) for user in users) if users else "this submission, which names no student"
+    )
+    raise HandfitError(f"No worksheet is issued to {who}. Ask your instructor to add you to the roster.")
+
+
+def _submitted(folder: Path, assignment: Assignment) -> Sheet:
+    """The answer sheet among the files handed in, whatever its name."""
+    sheets, reasons = {}, []
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    for path in [p for p in paths if not any(part.startswith((".", "__")) for part in p.relative_to(folder).parts)][
+        :MOST_FILES
+    ]:
+        try:
+            if not (sheet := _sheet(path, assignment)).empty:
+                sheets[path.relative_to(folder).as_posix()] = sheet
+        except HandfitError as error:
+            reasons.append(f" {path.name}: {error.message}")
+    if ANSWERS in sheets or len(sheets) == 1:
+        return sheets.get(ANSWERS) or next(iter(sheets.values()))
+    if sheets:
+        raise HandfitError(f"There are answers in {listed(list(sheets)[:5])}. Hand in just one file.")
+    raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{''.join(reasons[:5])}")
+
+
+def main(arguments: Sequence[str], bundle: Path, t_table: str) -> int:
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    kind, *rest = arguments or ["repository"]
+    run: Any = {"repository": repository, "classroom50": classroom50, "gradescope": gradescope}[kind]
+    status: int = run(bundle, Tabulated(json.loads(t_table)), *rest)
+    return status

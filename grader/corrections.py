@@ -1,0 +1,50 @@
+"""An instructor's decisions by hand. They are kept in the assignment folder, and apply on every regrade."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from handfit.core import files
+from handfit.core.assignment import CORRECTIONS
+from handfit.core.errors import HandfitError
+
+
+@dataclass(frozen=True)
+class Override:
+    """`share` is the part of the step's points to give, so that it follows a change of points. `answer` is marked
+    in place of what was typed."""
+
+    student: str
+    problem: int
+    step: str
+    comment: str
+    share: float | None = None
+    answer: str | None = None
+
+
+@dataclass
+class Corrections:
+    """`assigned` maps a source to its student, or to None to leave it out. `worked` maps a student to the id and
+    the number of redraws of the worksheet that they worked."""
+
+    overrides: list[Override] = field(default_factory=list)
+    assigned: dict[str, str | None] = field(default_factory=dict)
+    worked: dict[str, tuple[str, int]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, folder: Path) -> Corrections:
+        if not (path := folder / CORRECTIONS).exists():
+            return cls()
+        try:
+            record = json.loads(path.read_bytes())
+            worked = {student: (other, draw) for student, (other, draw) in record["worked"].items()}
+            return cls([Override(**override) for override in record["overrides"]], record["assigned"], worked)
+        except (ValueError, KeyError, TypeError) as error:
+            raise HandfitError(
+                f"the file is damaged ({error}). Mend it, or restore it.", path, getattr(error, "lineno", None)
+            ) from None
+
+    def save(self, folder: Path) -> None:
+        files.replace(folder / CORRECTIONS, json.dumps({"format": 1, **asdict(self)}, indent=1) + "\n")

@@ -1,0 +1,8 @@
+# On GitLab, put this in each repository as .gitlab-ci.yml.
+check:
+  image: python:3.12-slim
+  script: python3 .handfit/checker.pyz repository report.xml
+  artifacts:
+    when: always
+    reports:
+      junit: report.xml
