@@ -97,7 +97,7 @@ def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str,
             lines += ["", f"# Problem {index + 1}: {printable(exercise.title)}"]
         for step in exercise.method.asked:
             label = assignment.label(index, step.id)
-            hint = f"# {step.name[0].upper()}{step.name[1:]}{HINTS.get(step.kind, '')}"
+            hint = f"# {step.title}{HINTS.get(step.kind, '')}"
             lines += ["", hint, f"{label}: {printable(answers.get(label, ''))}"]
     return "\n".join(lines) + "\n" + (check_lines(assignment, student) if token else "")
 

@@ -115,6 +115,11 @@ class Step:
         return self.routes[0].formula
 
     @cached_property
+    def title(self) -> str:
+        """The name at the start of a line. A symbol, as in `p-value`, keeps its case."""
+        return self.name if self.name[1] in " -" else self.name[0].upper() + self.name[1:]
+
+    @cached_property
     def figures(self) -> int:
         """Significant figures that the step keeps. Table cells and p go by decimals alone."""
         return 0 if self.kind in (Kind.PROBABILITY, Kind.CELL, Kind.COLUMN, Kind.COUNT) else FIGURES

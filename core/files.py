@@ -14,7 +14,8 @@ from pathlib import Path
 
 from handfit.core.errors import HandfitError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+"""What editors and spreadsheets save, in order of preference where several fit."""
 RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 ZIP_DATE = (2020, 1, 1, 0, 0, 0)
 PathLike = str | os.PathLike[str]
@@ -44,7 +45,10 @@ def decode(content: bytes, name: object) -> tuple[str, str]:
     """The text of a file, and its encoding."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=ENCODINGS, threshold=10, enable_fallback=False).best()
+    fits = from_bytes(
+        content, steps=1, chunk_size=32, threshold=100, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    )
+    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
     if best is None or "\0" in str(best):
         raise HandfitError("this is not a plain text file. Save it as text or CSV, in UTF-8.", name)
     return str(best).lstrip("\ufeff"), "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding

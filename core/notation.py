@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,6 @@ DEFAULT_NOTATION = "sociology"
 
 def plain(symbol: str) -> str:
     """A symbol as plain text."""
-    base, _, subscript = symbol.partition("_")
+    base, _, subscript = normalize("NFC", symbol).partition("_")
     worded = len(subscript) > 2 or (subscript and len(base) > 1 and base.islower())
     return f"{base} {subscript}" if worded else base + subscript

@@ -32,8 +32,13 @@ class Format:
     def typeset(self, make: Callable[[Dialect], str]) -> Markup:
         return Markup(self.maths(make(self.dialect), make(TEXT) if self.dialect is TYPST else ""))
 
+    def heading(self, make: Callable[[Dialect], str]) -> Markup:
+        """Maths that heads a column. It has a name in plain text, for a screen reader to repeat in each cell."""
+        named = f'<math aria-label="{escape(make(TEXT))}" '
+        return Markup(str(self.typeset(make)).replace("<math ", named, self.dialect is MATHML))
+
     def symbol(self, symbol: str) -> Markup:
-        return self.typeset(lambda dialect: dialect.symbol(symbol))
+        return self.heading(lambda dialect: dialect.symbol(symbol))
 
 
 FORMATS = {

@@ -30,6 +30,8 @@ KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
 """Steps whose spans meet again on a route that magnifies rounding, where they must still move together."""
 BUDGET = 90_000
 """Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
+USUAL_ROUTES = 2
+LARGEST = 1e100
 CALL_COST = 40
 """The work of setting a route up, in evaluations."""
 
@@ -98,8 +100,17 @@ class Work:
 
 
 class Replay:
-    def __init__(self, work: Work, effort: Effort, base: Replay | None = None, seeds: Mapping[str, Pool] = {}) -> None:
-        self.work, self.effort, self.base, self.seeds = work, effort, base, seeds
+    def __init__(
+        self,
+        work: Work,
+        effort: Effort,
+        base: Replay | None = None,
+        seeds: Mapping[str, Pool] = {},
+        unaware: bool = False,
+    ) -> None:
+        """An `unaware` branch follows a mistake in scratch work. The student then has no right value to fall back on,
+        and is taken to go by the usual routes: with every route, any number would find a cause."""
+        self.work, self.effort, self.base, self.seeds, self.unaware = work, effort, base, seeds, unaware
         self.method = work.truth.method
         self._pools: dict[Source, Pool] = {}
         self._everything: dict[Source, Pool] = {}
@@ -145,6 +156,10 @@ class Replay:
             return self._apply(plan, own)
         if not any(own):
             return {}
+        if self.unaware:
+            return self._apply(
+                plan, [mine or self.base.everything(s) for mine, s in zip(own, plan.inputs, strict=True)]
+            )
         others, both = list(map(self.base.everything, plan.inputs)), list(map(self.everything, plan.inputs))
         found: Pool = {}
         for i in (i for i, mine in enumerate(own) if mine):
@@ -194,7 +209,7 @@ class Replay:
     def _gathered(self, source: Source) -> Pool:
         """The results of every route. One that looks ahead counts only from a later step that is settled."""
         settled = self.seeds if self.base else self.work.behind
-        plans = _plans(self.method, source)
+        plans = _plans(self.method, source)[: USUAL_ROUTES if self.unaware else None]
         return interleaved([self._follow(plan) for plan in plans if all(name in settled for name in plan.ahead)])
 
     def with_roundings(self, step: Step, values: Pool, fine: bool = False, written: Written | None = None) -> Pool:
@@ -221,8 +236,9 @@ class Replay:
         if not all(pools):
             return {}
         formula, effort, work = plan.route.formula, self.effort, self.work
-        functions = _variants(formula, effort, plan.decimals, plan.fine_cells)
         rows = len(work.truth["x"]) if formula.sums else 1
+        decimals = places(work.truth[plan.step] / rows, plan.decimals) if formula.sums else plan.decimals
+        functions = _variants(formula, effort, decimals, plan.fine_cells)
         combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort.bounding)))
         few = combinations if effort.bounding else combinations[: max(2, len(combinations) * 2 // len(functions))]
         work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (
@@ -260,7 +276,7 @@ def _each(
                 value = span(first, function(*[value.last if type(value) is Span else value for value in inputs]))
         except FAILURES:
             continue
-        if value not in found:
+        if value not in found and (abs(value[0]) + abs(value[1]) if isinstance(value, Span) else abs(value)) < LARGEST:
             found[value] = BLAMELESS.union(*map(dict.__getitem__, pools, inputs))
 
 
@@ -278,7 +294,7 @@ def _rounders(
 def _variants(formula: Formula, effort: Effort, decimals: int, fine: bool) -> list[Callable[..., float]]:
     """A formula with its cells and roots left whole, and rounded in each way that the effort tries."""
     functions = [formula.plain]
-    # Most people fill a table in to so many decimals, whatever the size of the cell.
+    # Most people fill a whole column in to the decimals that a typical cell needs, however small one cell is.
     for figures in (2,) if not formula.sums else (0, 2) if effort in STEADY[:2] else (0,):
         for round_ in _rounders(effort, decimals, figures, fine) if formula.levels else ():
             mixes = product((round_, float), repeat=formula.levels)
@@ -300,6 +316,7 @@ class Source(NamedTuple):
 
 
 class _Plan(NamedTuple):
+    step: str
     route: Route
     inputs: list[Source]
     ahead: list[str]
@@ -338,6 +355,6 @@ def _plan(method: Method, source: Source, route: Route) -> _Plan:
             shunned = step.id if rank[name] > rank[step.id] else source.shunned
             inputs.append(Source(name, finer, shunned if shunned and rank[name] > rank[shunned] else ""))
         ahead = [name for name in route.formula.inputs if rank.get(name, 0) > rank[step.id]]
-        method.plans[key] = _Plan(route, inputs, ahead, method.decimals[step.id], source.fine or throughout)
+        method.plans[key] = _Plan(step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout)
     plan: _Plan = method.plans[key]
     return plan

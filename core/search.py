@@ -27,6 +27,7 @@ THOROUGH = (CUTTING, LONGER, *STEADY, MIXED)
 MARGIN = 0.1
 CROWD = 24
 CROWDED = 0.003
+CLOSE = 0.008
 
 
 class Match(NamedTuple):
@@ -76,9 +77,10 @@ class Search:
         return None
 
     def match_in_crowd(self, step: Step, window: Window) -> Match | None:
-        """A number between two close neighbours, on a route with more honest results than a replay can list."""
+        """A number near the exact one and between close neighbours, on a route with more results than can be listed."""
         replay = self._replays.get(MIXED) or self._replays.get(STEADY[0])
-        if replay is None or step.from_data or not self.in_reach(step, window):
+        close = window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id])
+        if replay is None or step.from_data or not close or not self.in_reach(step, window):
             return None
         self.work.spent -= (loan := self.work.budget // 2)
         try:

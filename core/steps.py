@@ -88,9 +88,9 @@ def deviation(v: str) -> Step:
 
 def t_statistic(c: str, of: str, *routes: str | Route, words: str = "") -> Step:
     return step(
-        f"t_{c}", f"t for the {of}", "t" if c == "b" else "t_a", f"{c} / se_{c}", *routes,
+        f"t_{c}", f"t statistic for the {of}", "t" if c == "b" else "t_a", f"{c} / se_{c}", *routes,
         Mistake("t_inverted", f"se_{c} / {c}", "The estimate goes on top"),
-        words=f"t {of}, {words}",
+        words=f"t {of}, t for the {of}, {words}",
     )  # fmt: skip
 
 

@@ -62,7 +62,7 @@ def suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspec
     key = "suspects", step, written
     if key not in method.plans:
         forward = [
-            r for r in step.routes if all(method.rank.get(i, 0) < method.rank[step.id] for i in r.formula.inputs)
+            r for r in step.routes if all(method.rank.get(i, -1) < method.rank[step.id] for i in r.formula.inputs)
         ]
         behind = {route: scratch_behind(method, route, written) for route in forward}
         # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.

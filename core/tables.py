@@ -95,7 +95,8 @@ def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
                     sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES // 2, f"{name}, unpacked"
                 )
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     except (CalamineError, zipfile.BadZipFile, ValueError) as error:
         raise HandfitError(
             f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name

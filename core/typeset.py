@@ -16,7 +16,7 @@ from handfit.core.rounding import minus
 
 SUM, PRODUCT, SIGMA, ATOM = range(4)
 BAR, HAT = "\u0304", "\u0302"
-MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|#$&~!@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=/)|(?<=www)\.")
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|#$&~!@]|^[-+=]|(?<=^\d)[.)](?!\d)|(?<=^\d\d)[.)](?!\d)|:(?=/)|(?<=www)\.")
 SYMBOL = re.compile(rf"(Σ?)(.*?)([{BAR}{HAT}]?)(?:_(.+?))?(²?)(\(.*\))?", re.DOTALL)
 
 
@@ -42,7 +42,7 @@ class Dialect:
     flat: bool = False
 
     def join(self, *parts: str) -> str:
-        return self.row.format(self.gap.join(parts))
+        return parts[0] if len(parts) == 1 else self.row.format(self.gap.join(parts))
 
     def operator(self, sign: str) -> str:
         return sign if self.flat and sign in "·," else self.sign.format(escape(sign) if self is MATHML else sign)
@@ -182,7 +182,7 @@ class Printer:
             case "t_above":
                 variable = d.subscript.format(d.letter("T"), self(arguments[1]))
                 return d.join(d.letter("P"), d.brackets.format(d.join(variable, d.operator(">"), self(first)))), ATOM
-        between = d.word(", ")
+        between = d.word(",")
         area = Printer(TEXT, self.symbols, self.numbers)(first)
         degrees = [d.numeral("1"), between] if function == "f_point" else []
         under = d.join(d.word(area), between, *degrees, self(arguments[1]))

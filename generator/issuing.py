@@ -202,7 +202,7 @@ def _drift_notes(assignment: Assignment) -> list[str]:
         ]
         steps = [s.id for s in exercise.method.asked if 3 * sum(s.id in drifting for drifting in sample) > len(sample)]
         if steps:
-            labels = listed(assignment.label(index, step) for step in steps)
+            labels = listed(quote(assignment.label(index, step)) for step in steps)
             notes.append(
                 f"Honest rounding can move {labels} more than 10% from the exact value. It will be marked right; raise `decimals` to prevent it."
             )

@@ -99,7 +99,7 @@ class Solution:
 
     def _step(self, step: Step) -> dict[str, Any]:
         reference, form = self.reference, self.render.format
-        view: dict[str, Any] = {"name": step.name[0].upper() + step.name[1:], "asked": step.id in self.method.asked_ids}
+        view: dict[str, Any] = {"name": step.title, "asked": step.id in self.method.asked_ids}
         if reason := self.why_not(step.id):
             return view | {"links": [], "note": f"Cannot be found: {reason}."}
         if step.routes:

@@ -6,9 +6,8 @@ from functools import cached_property
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.exercise import Exercise
-from handfit.core.pools import ends
 from handfit.core.problem import Estimate, Problem
-from handfit.core.replay import BOUNDING, Work
+from handfit.core.replay import CUTTING, LIKELY, Work
 from handfit.core.rounding import UP, Window, Written, places, rounder, shown
 from handfit.core.search import Search
 from handfit.core.suspects import suspects
@@ -78,7 +77,10 @@ class Screen:
         found = []
         for step in self.steps:
             right, unit = self.truth[step.id], 10.0 ** -self.method.decimals[step.id]
-            reached = self.search.replay(BOUNDING).follow(step, self.method.printed_route(step))
-            if any(abs(ends(value)[0] - right) > max(FAR_DRIFT * abs(right), 3 * unit) for value in reached):
+            route = self.method.printed_route(step)
+            reached = [
+                value for effort in (LIKELY, CUTTING) for value in self.search.replay(effort).follow(step, route)
+            ]
+            if any(abs(value - right) > max(FAR_DRIFT * abs(right), 3 * unit) for value in reached):
                 found.append(step.id)
         return found

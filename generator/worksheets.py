@@ -32,7 +32,7 @@ F_AREAS = (0.1, 0.05, 0.025, 0.01)
 def column_heading(method: Method, column: str, form: Format) -> Markup:
     tree = formula(HEADINGS.get(column) or method.steps[column].formula.text).tree
     symbols = method.symbols | {"y_hat": method.symbols["table_fit"]}
-    return form.typeset(lambda dialect: Printer(dialect, symbols, {})(tree))
+    return form.heading(lambda dialect: Printer(dialect, symbols, {})(tree))
 
 
 def definition(method: Method, step: Step, form: Format) -> Markup:
@@ -184,7 +184,7 @@ class Worksheets:
             steps.append({
                 "id": step.id,
                 "kind": step.kind.name.lower(),
-                "name": step.name[0].upper() + step.name[1:],
+                "name": step.title,
                 "label": self.assignment.label(index, step.id),
                 "symbol": form.symbol(step.symbol) if step.routes and step.kind is not Kind.COLUMN else method.labels[step.id],
                 "formula": definition(method, step, form) if printed and step.id != "n" else None,

@@ -42,7 +42,7 @@ def read_decision(text: str) -> bool:
             if claim := pattern.search(clause):
                 said.add(rejects != (len(re.findall(NOT, clause[: claim.end()])) % 2 == 1))
                 break
-    if len(said := said or short) != 1:
+    if len(said := said | short) != 1:
         raise Unreadable("it says both" if said else "it does not say whether the null hypothesis is rejected")
     return said.pop()
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.pools import Pool, extent, within
 from handfit.core.problem import Estimate
-from handfit.core.replay import BOUNDING, CUTTING, FAILURES, LIKELY, LONGER, Effort, Replay, Work
+from handfit.core.replay import BOUNDING, CUTTING, FAILURES, LIKELY, LONGER, Replay, Work
 from handfit.core.rounding import Window, Written, fixed, places
 from handfit.core.search import Search
 from handfit.core.suspects import Suspect, scratch_behind, suspects
@@ -44,21 +44,25 @@ def known_values(work: Work, before: Step) -> dict[str, Any]:
 
 
 def diagnose(own: Search, step: Step, written: Written) -> list[Cause]:
-    """Every known mistake that gives the written number, the likeliest first."""
-    return _method_mistakes(own, step, written) + list(_slips(own, step, written))
+    """Every known mistake that gives the written number, the likeliest first.
+
+    A lost sign or decimal point is likelier than a mistake in scratch work that happens to have the same effect.
+    """
+    methods, slips = _method_mistakes(own, step, written), list(_slips(own, step, written))
+    if slips and slips[0].id != "digits_transposed":
+        methods = [cause for cause in methods if cause.suspect and not cause.suspect.routes]
+    return methods + slips
 
 
 def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
     work, method = own.work, own.work.truth.method
-    window = work.window(step, written)
-    known = known_values(work, step)
+    window, known = work.window(step, written), known_values(work, step)
     usual = Estimate(method, known)
-    reach = NEAR * abs(written.value) + 3 * (window.high - window.low)
     try:
         right = usual[step.id]
     except FAILURES:
         right = 0.0
-    reach = max(reach, 0.03 * abs(right))
+    reach = max(NEAR * abs(written.value) + 3 * (window.high - window.low), 0.03 * abs(right))
     far = abs(written.value - right) > FAR_FROM_SLIPS * abs(right)
     near = [
         suspect
@@ -67,22 +71,22 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
         if not suspect.routes or _plausible(own, suspect, step, far)
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
-    attempts: list[tuple[Effort, Window]] = [(LIKELY, window)]
+    attempts = [
+        (LIKELY, window, near),
+        *[(CUTTING, window, near)] * (far or _may_cut_off(work)),
+        (LONGER, window, near),
+    ]
     if far:
-        attempts += [(CUTTING, window), (LONGER, window), (BOUNDING, window)]
-        if coarse := written.coarse_window(method.decimals[step.id], step.figures):
-            attempts.append((LIKELY, coarse))
-    else:
-        attempts += [(CUTTING, window)] * _may_cut_off(work) + [(LONGER, window)]
-    for effort, target in attempts:
-        if not near or (effort is not LIKELY and own.exhausted):
-            break
-        replay = own.replay(effort)
-        if found := [cause for suspect in near if (cause := _reproduced(replay, suspect, step, target))]:
-            firsts = [cause for i, cause in enumerate(found) if cause.id not in [other.id for other in found[:i]]]
-            return [
-                cause._replace(certain=far and effort is LIKELY and step.id in (cause.seeds or ())) for cause in firsts
-            ]
+        direct = [suspect for suspect in near if not suspect.routes]
+        coarse = written.coarse_window(method.decimals[step.id], step.figures)
+        attempts += [(BOUNDING, window, direct), (LIKELY, coarse or window, direct if coarse else [])]
+    for effort, target, tried in attempts:
+        found: dict[str, Cause] = {}
+        for suspect in tried if effort is LIKELY or not own.exhausted else ():
+            if suspect.mistake.id not in found and (cause := _reproduced(own.replay(effort), suspect, step, target)):
+                found[cause.id] = cause._replace(certain=far and effort is LIKELY and not suspect.routes)
+        if found:
+            return list(found.values())
     return []
 
 
@@ -90,6 +94,8 @@ def _plausible(own: Search, suspect: Suspect, step: Step, far: bool) -> bool:
     """Whether a mistake in scratch work is worth suspecting: a wrong sum would have spoilt earlier answers too."""
     method, place = own.work.truth.method, suspect.step
     if own.exhausted or (not far and suspect.routes[0] is not step.routes[0]):
+        return False
+    if not suspect.mistake.separable and place.id not in step.formula.inputs and suspect.routes[0] is step.routes[0]:
         return False
     written = own.work.written
     return not place.from_data or not any(
@@ -114,7 +120,7 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
         seeds[place.id] = replay.with_roundings(place, values if suspect.routes else _fitting(replay, values, window))
         seeds[place.id] = dict.fromkeys(seeds[place.id], blame)
     if suspect.routes:
-        branch = Replay(replay.work, replay.effort, replay, seeds)
+        branch = Replay(replay.work, replay.effort, replay, seeds, unaware=True)
         if not any(within(branch.follow(step, route), window) for route in suspect.routes):
             return None
     elif not seeds[step.id]:
@@ -128,8 +134,10 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
 
 def _fitting(replay: Replay, values: Pool, window: Window) -> Pool:
     """The values that give the written number. Of extremes, all that is known is that it lies between them."""
-    if replay.effort.bounding and values and (reach := extent(values)).low <= window.high and reach.high >= window.low:
-        return {(window.low + window.high) / 2: frozenset()}
+    if replay.effort.bounding and values:
+        low, high = extent(values)
+        if low <= window.high and high >= window.low and high - low < NEAR / 2 * abs(low):
+            return {(window.low + window.high) / 2: frozenset()}
     return within(values, window)
 
 
@@ -149,7 +157,7 @@ def _slips(own: Search, step: Step, written: Written) -> Iterator[Cause]:
         return
     decimals = work.truth.method.decimals[step.id]
     flipped = work.window(step, written._replace(value=-written.value))
-    if within(results, flipped) or own.base and own.base.match(step, flipped) or own.match(step, flipped):
+    if within(results, flipped) or any(search and search.match(step, flipped) for search in (own.base, own)):
         yield Cause("sign_flipped")
     shown = max(written.decimals, places(written.value, 0, 2))
     for shift in (-3, -2, -1, 1, 2, 3):

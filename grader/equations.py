@@ -30,7 +30,7 @@ def read_line(text: str, exercise: Exercise) -> list[Line]:
     >>> [written.value for written in read_line("y = 1.22(x) - 2", Exercise())[0]]
     [1.22, -2.0]
     """
-    text = tidy(text).rstrip(".")
+    text = re.sub(r" ?\+ ?(?:e|ε|error)$", "", tidy(text).rstrip("."))
     if HEDGE.search(text):
         raise Unreadable("it holds more than one answer")
     sides = re.split("[=≈]", _in_x_and_y(text, exercise))

@@ -10,7 +10,7 @@ from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import Verdict
 from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
-from handfit.core.replay import CUTTING, LONGER, MIXED, STEADY, WIDE, Work
+from handfit.core.replay import CUTTING, LARGEST, LONGER, MIXED, STEADY, WIDE, Work
 from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
@@ -19,15 +19,11 @@ from handfit.grader.shared_causes import shared_cause
 SHARED_CAUSES_TRIED = 3
 REFUND = 5
 """A search that finds its answer is charged only this fraction of its work."""
-ATTEMPTS = (
-    (False, (), 0.0), (True, (), 0.0), (False, (CUTTING, LONGER), 0.0), (True, WIDE, 0.0),
-    (False, (*STEADY, MIXED), 0.0), (True, (), 0.002), (True, WIDE, 0.002),
-)  # fmt: skip
-"""Whether each search follows from an error, its efforts, and its relative slack, cheapest first.
-
-Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error the pools
-are larger, and a number within 0.2% of a replayed one shows the right method well enough.
-"""
+ATTEMPTS = ((False, ()), (True, ()), (False, (CUTTING, LONGER)), (True, WIDE), (False, (*STEADY, MIXED)))
+"""Whether each search follows from an error, and its efforts, cheapest first."""
+SLACK = 0.002
+"""Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error, a
+number this close to a replayed one shows the right method well enough."""
 
 
 class Finding(NamedTuple):
@@ -69,7 +65,7 @@ class Judge:
                 return self._right(step, written, right)
         if len(readings) > 1:
             readings = sorted(readings, key=work.written[step.id].__ne__)
-        for attempt in (self._follows, self._imprecise):
+        for attempt in (self._follows, self._imprecise, self._nearly_follows):
             for written in readings:
                 if finding := attempt(step, written):
                     return finding
@@ -98,19 +94,25 @@ class Judge:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
         spent = self.work.spent
-        attempts = (
-            ATTEMPTS if credit[Verdict.CARRIED] >= credit[Verdict.CORRECT] else sorted(ATTEMPTS, key=lambda a: a[0])
-        )
-        for after_error, efforts, slack in attempts:
+        alike = credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]
+        for after_error, efforts in ATTEMPTS if alike else sorted(ATTEMPTS, key=lambda attempt: attempt[0]):
             search = self.own if after_error else self.honest
             if after_error and not search.seeds:
                 continue
-            target = window.widened(slack * abs(written.value) * (step.kind is Kind.NUMBER))
-            if match := search.match_thoroughly(step, target, efforts) if efforts else search.match(step, target):
+            if match := search.match_thoroughly(step, window, efforts) if efforts else search.match(step, window):
                 self.work.spent = spent + (self.work.spent - spent) // REFUND
                 if after_error:
                     return self._carried(step, written, match)
                 return self._right(step, written, next(iter(match.values)))
+        return None
+
+    def _nearly_follows(self, step: Step, written: Written) -> Finding | None:
+        """Close enough to what a replay found, where it cannot have found everything."""
+        window = self.work.window(step, written)
+        if self.own.seeds and step.kind is Kind.NUMBER:
+            wider = window.widened(SLACK * abs(written.value))
+            if match := self.own.match(step, wider) or self.own.match_thoroughly(step, wider, WIDE):
+                return self._carried(step, written, match)
         if match := self.honest.match_in_crowd(step, window):
             return self._right(step, written, next(iter(match.values)))
         return None
@@ -125,7 +127,8 @@ class Judge:
         window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
         if window is None or step.kind is Kind.COUNT:
             return None
-        if window.holds(right) or self._roughly(self.honest, step, window):
+        needs_no_rounding = step.from_data and round(right, written.decimals) == right
+        if window.holds(right) or (not needs_no_rounding and self._roughly(self.honest, step, window)):
             self._sow(step, written, {written.value: frozenset([step.id])})
             return self._record(step, Finding(Verdict.IMPRECISE, written))
         if self.own.seeds and (match := self._roughly(self.own, step, window)):
@@ -175,7 +178,7 @@ class Judge:
 
     def _sow(self, step: Step, written: Written, values: Pool) -> None:
         """Let later steps follow from these values, unless they are zero, which would make those steps trivial."""
-        if written.value or step.kind is Kind.CELL:
+        if 1 / LARGEST < abs(written.value) < LARGEST or (step.kind is Kind.CELL and not written.value):
             self.own.sow(step.id, values)
 
     def _sow_all(self, cause: Cause) -> None:

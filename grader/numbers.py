@@ -24,7 +24,7 @@ class Bound(NamedTuple):
 
 
 PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.([0-9]{1,15}))?")
-DIGITS = r"(?:\d+(?:(?:[.,']| (?=\d{3}(?!\d|/)))\d+)*\.?|[.,]\d+)"
+DIGITS = r"(?:\d+(?:(?:[.,']|[ ](?=\d{3}(?!\d|/)))\d+)*\.?|[.,]\d+)"
 NUMBER = re.compile(
     rf"""(?P<sign>[-+±]?)\ ?[$€£¥₹]?\ ?(?P<late_sign>-?)(?:
         (?:(?P<whole>\d+)\ )?(?P<top>\d+)\ ?/\ ?(?P<under_sign>-?)(?P<under>\d+)(?![.,]?\d)

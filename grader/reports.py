@@ -39,7 +39,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
         )
         steps = [
             (
-                step.name[0].upper() + step.name[1:], found.label if step.routes else "", found.answer[:400], found.verdict.value,
+                step.title, found.label if step.routes else "", found.answer[:400], found.verdict.value,
                 f"{found.score:g}/{found.max_score:g}", found.feedback.removeprefix("Correct.").strip(), found.override,
                 minus(key.answer(step)) if key and found.verdict is not Verdict.CORRECT else "",
             )

@@ -2,7 +2,7 @@
 #set page(paper: "{{ ('us-letter' if paper == 'letter' else 'a4')|safe }}", margin: (x: 20mm, top: 18mm, bottom: 20mm))
 #set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
 #set par(leading: 0.6em)
-#show math.equation: set text(font: "New Computer Modern Math", size: 10pt)
+#show math.equation: set text(font: "New Computer Modern Math", size: 10pt, top-edge: "bounds", bottom-edge: "bounds")
 #show heading: set block(above: 1.3em, below: 0.7em)
 #show heading.where(level: 1): set text(size: 18pt)
 #show heading.where(level: 2): set text(size: 13pt)

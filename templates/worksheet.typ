@@ -36,7 +36,7 @@
 
 {% for columns in problem.tables %}
 #block(breakable: {{ ("true" if problem.rows|length > 16 else "false")|safe }}, table(
-  columns: (9mm, 23mm, 23mm, ..(1fr,) * {{ columns|length|safe }}), align: center + horizon, stroke: hair,
+  columns: (9mm, 21mm, 21mm, {% for column in columns %}{{ ("1.4fr" if column.id == "table_dxy" else "1fr")|safe }}, {% endfor %}), align: center + horizon, stroke: hair,
   inset: (x: 3pt, y: {{ ("4.5pt" if problem.rows|length > 12 else "6pt")|safe }}),
   table.header(
     table.hline(stroke: 0.8pt), small[Row],
@@ -88,7 +88,7 @@
     {% if step.kind == "decision" %}
     #block(above: 7pt, small[Write _reject_ or _do not reject_ the null hypothesis.])
     {% elif not step.options %}
-    #v({{ ([3 + 5 * step.scratch|length, 28]|min if step.formula else 12)|safe }}mm)
+    #v({{ ([5 + 5 * step.scratch|length, 28]|min if step.formula else 13)|safe }}mm)
     {% endif %}
   ],
   grid(columns: 2, column-gutter: 2mm, align: horizon, [{% if step.kind == "meaning" %}#small[letter]{% else %}{{ step.symbol }}{% endif %}], rect(width: {{ {"line": 60, "meaning": 14}.get(step.kind, 32)|safe }}mm, height: 8.5mm, stroke: 0.7pt)),

@@ -64,7 +64,7 @@ class Cloze:
             else:
                 blank = self._number(step, weight) if step.routes else self._choice(step, weight)
             yield (
-                step.name[0].upper() + step.name[1:],
+                step.title,
                 shown or method.labels[step.id] * bool(step.routes),
                 Markup(blank),
             )

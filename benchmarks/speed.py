@@ -1,0 +1,230 @@
+"""Time each job, through its command and its function, beside a baseline from the same run.
+
+Usage: python benchmarks/speed.py [PART...]    Parts: marking documents commands (the default three), and scale.
+Times are CPU time, of every process, unless they say wall. `scale` needs Unix, to read each command's peak memory.
+"""
+
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import fmean, median
+
+import typst
+from scipy import stats
+from students import LONG, MISTAKES, Stuck, Student, invented
+
+import handfit
+from handfit.core.answer_sheet import answer_sheet
+from handfit.core.assignment import Assignment
+from handfit.core.problem import Reference
+from handfit.core.rendering import Renderer
+from handfit.core.steps import ASKABLE
+from handfit.generator.documents import Documents
+from handfit.generator.drawing import Drawer
+from handfit.grader.sheets import read_sheet
+
+EXERCISE = f"x: {{name: Dose, range: [3, 18]}}\ny: {{name: Effect, range: [30, 140]}}\nn: [7, 10]\nsteps: {LONG}\n"
+RNG = random.Random(0)
+
+
+def row(job, figure, target="", baseline=""):
+    print(f"| {job} | {figure} | {target} | {baseline} |", flush=True)
+
+
+def ms(seconds):
+    return f"{1000 * seconds:.2f} ms" if seconds < 0.01 else f"{1000 * seconds:.0f} ms"
+
+
+def timed(function, *arguments, **options):
+    start = time.process_time()
+    function(*arguments, **options)
+    return time.process_time() - start
+
+
+def command(*arguments):
+    """CPU seconds and wall seconds of a whole run."""
+    before, start = os.times(), time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "handfit", *map(str, arguments)], capture_output=True, check=False)
+    assert done.returncode in (0, 1), done.stderr
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4]), time.perf_counter() - start
+
+
+def issue(name, count, more=""):
+    Path(f"{name}.yaml").write_text(EXERCISE + more, encoding="utf-8")
+    return handfit.generate(f"{name}.yaml", name, count=count, seed=name, formats=[]).assignment
+
+
+def worked(assignment, student, mistaken):
+    """A simulated student's answer sheet."""
+    problem = student.problems[0]
+    while True:
+        _, name, wrongly = RNG.choice([mistake for mistake in MISTAKES if mistake[1] in LONG])
+        errors = {name: lambda working, _, wrongly=wrongly: wrongly(working)} if mistaken else {}
+        with suppress(Stuck):
+            answers = Student(problem.x, problem.y, LONG, RNG, errors).sheet().values()
+            return answer_sheet(assignment, student, dict(zip(assignment.labels(), answers, strict=True)))
+
+
+def read_and_mark(assignment, student, text):
+    return handfit.mark_problem(
+        assignment.exercises[0], student.problems[0], read_sheet(text, assignment.exercises).answers[0]
+    )
+
+
+def with_tolerance(student, text):
+    """The baseline: scipy's fit, and each number within 1% of one of its results."""
+    fit = stats.linregress([float(v) for v in student.problems[0].x], [float(v) for v in student.problems[0].y])
+    typed = [line.partition(": ")[2] for line in text.splitlines() if line[:1] not in "#i"]
+    return [abs(float(number.lstrip("< ")) - fit.slope) <= 0.01 * abs(fit.slope) for number in typed]
+
+
+def marking():
+    for level in ("line", "none"):
+        assignment = issue(f"marking-{level}", 400, f"clean: {level}\n")
+        for mistaken, job, target in ((False, "a faultless sheet", "0.4 ms"), (True, "a sheet with a mistake", "4 ms")):
+            sheets = [(student, worked(assignment, student, mistaken)) for student in assignment.students]
+            times = [timed(read_and_mark, assignment, *pair) for pair in sheets * 2][len(sheets) :]
+            baseline = fmean(timed(with_tolerance, *pair) for pair in sheets)
+            figure = f"mean {ms(fmean(times))}, median {ms(median(times))}"
+            row(f"read and mark {job}, 16 steps, `clean: {level}`", figure, target, f"linregress {ms(baseline)}")
+    worst = 0
+    numeric = [step for step in ASKABLE if not step.startswith(("meaning", "decision", "line", "table"))]
+    for n, steps in (
+        (8, ["t_b"]),
+        (30, ["b", "f", "p_a", "ci_b_low"]),
+        (30, numeric),
+        (200, LONG),
+        (200, ["t_b", "t_a"]),
+    ):
+        x = [round(RNG.uniform(1, 40), 2) for _ in range(n)]
+        Path("worst.yaml").write_text(
+            f"data: {{x: {x}, y: {[round(v + RNG.gauss(9, 9), 2) for v in x]}}}\nsteps: {steps}"
+        )
+        exercise = handfit.read_exercise("worst.yaml").assignment.exercises[0]
+        problem = Drawer(exercise).draw("")
+        key = Reference(exercise, problem)
+        for spread in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
+            answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, spread):.2f}" for s in exercise.method.asked}
+            worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))
+    row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "100 ms")
+
+
+def documents():
+    for name, source in (("8 steps", "study-time"), ("16 steps", "advertising-and-sales")):
+        assignment = handfit.generate(source, source, count=200, seed="d", formats=[]).assignment
+        made, bare, students = Documents(assignment), typst.Compiler(ignore_system_fonts=True), assignment.students
+        ours = fmean([timed(made.worksheet, student, "pdf", "w") for student in students[:100]][5:])
+        sources = [
+            Renderer("pdf")("worksheet.typ", **made.values(student, "pdf")).encode() for student in students[100:]
+        ]
+        alone = fmean([timed(bare.compile, source, format="pdf") for source in sources][5:])
+        row(f"a PDF worksheet, {name}", ms(ours), "24 ms, and 1.3× Typst", f"Typst alone {ms(alone)}")
+        row(f"an HTML worksheet, {name}", ms(fmean(timed(made.worksheet, s, "html", "w") for s in students)), "3 ms")
+        row(f"a Moodle question, {name}", ms(timed(handfit.export_moodle, source) / len(students)), "5 ms")
+    exercise = handfit.read_exercise("study-time").assignment.exercises[0]
+    row(
+        "`line` data for 300 students",
+        ms(timed(lambda: list(Drawer(exercise).draw_all([f"{i}" for i in range(300)])))),
+        "1 s",
+    )
+    slowest = 0
+    for level, n in [(level, n) for level in ("r2", "t", "all") for n in (5, 8, 11)] + [("line", 30)]:
+        Path("level.yaml").write_text(f"clean: {level}\nn: {n}\n")
+        slowest = max(slowest, timed(handfit.generate, "level.yaml", f"{level}{n}", count=300, seed=1, formats=[]))
+    row("300 students at the slowest clean level", f"{slowest:.1f} s", "15 s")
+
+
+def hand_in(assignment, folder):
+    """Four in ten make a mistake, one in fifty copies, and one in fifty makes the numbers up."""
+    Path(folder).mkdir()
+    for student in assignment.students:
+        text, chance, other = (
+            worked(assignment, student, RNG.random() < 0.4),
+            RNG.random(),
+            RNG.choice(assignment.students),
+        )
+        if chance < 0.02:
+            text = worked(assignment, other, False).replace(f"id: {other.id}", f"id: {student.id}")
+        elif chance < 0.04:
+            with suppress(Stuck):
+                answers = invented(student.problems[0].x, student.problems[0].y, LONG, RNG).values()
+                text = answer_sheet(assignment, student, dict(zip(assignment.labels(), answers, strict=True)))
+        Path(folder, f"{student.id}.txt").write_text(text, encoding="utf-8")
+
+
+def commands():
+    def each(job, count, *arguments, target=""):
+        cpu, wall = command(*arguments)
+        row(job, f"{ms(cpu / count)} a student; {wall:.1f} s wall", target)
+
+    for form in ("none", "html", "pdf"):
+        options = ["--count", 300, "--format", form, "--out", form]
+        each(f"`generate --format {form}`, 300 students", 300, "generate", "study-time", *options)
+    hand_in(issue("class", 1000), "in")
+    each("`grade`, 1,000 students, 16 steps", 1000, "grade", "class", "in", target="5 ms")
+    for kind in ("pack", "moodle", "selfcheck", "github", "gradescope"):
+        each(f"`export {kind}`, 300 students", 300, "export", kind, "pdf")
+    bare = min(timed_process("-c", "pass") for _ in range(5))
+    for job, sheet, target in (
+        ("`check`", "pdf/students/s001/answers.txt", "0.2 s"),
+        ("`check` with p", "in/s001.txt", "0.5 s"),
+    ):
+        if "pdf" in sheet:
+            assignment = Assignment.load(Path("pdf"))
+            problem = assignment.students[0].problems[0]
+            answers = Student(problem.x, problem.y, assignment.exercises[0].steps, RNG).sheet().values()
+            text = answer_sheet(
+                assignment, assignment.students[0], dict(zip(assignment.labels(), answers, strict=True))
+            )
+            Path(sheet).write_text(text, encoding="utf-8")
+        wall = median(command("check", sheet)[1] for _ in range(7))
+        row(f"{job}, from a cold start", f"{wall:.2f} s wall", target, f"Python alone {bare:.2f} s")
+    for rows in (10, 100_000):
+        Path("d.csv").write_text("".join(f"{RNG.random():.4f},{RNG.random():.3f}\n" for _ in range(rows)))
+        row(f"`solve`, {rows:,} rows", f"{command('solve', 'd.csv')[1]:.2f} s wall")
+
+
+def timed_process(*arguments):
+    start = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], check=True)
+    return time.perf_counter() - start
+
+
+def peak(*arguments):
+    """Wall seconds of a command, and the megabytes of its largest process."""
+    start = time.perf_counter()
+    code = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True);"
+    code += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    size = subprocess.check_output([sys.executable, "-c", code, sys.executable, "-m", "handfit", *map(str, arguments)])
+    return time.perf_counter() - start, int(size) / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def scale():
+    Path("scale.yaml").write_text(EXERCISE, encoding="utf-8")
+    for count in (300, 3000, 30_000):
+        runs = {
+            "generate --format none": peak(
+                "generate", "scale.yaml", "--count", count, "--format", "none", "--out", count
+            )
+        }
+        hand_in(Assignment.load(Path(str(count))), f"in{count}")
+        runs["grade"] = peak("grade", count, f"in{count}")
+        assert Path(str(count), "results/grades.csv").exists()
+        for job, (wall, size) in runs.items():
+            row(f"`{job}`, {count:,} students", f"{ms(wall / count)} wall a student; {size:.0f} MB", "no growth; 1 GB")
+
+
+if __name__ == "__main__":
+    print("| Job | Measured | Target | Baseline |\n|---|---|---|---|")
+    home = Path.cwd()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for part in sys.argv[1:] or ["marking", "documents", "commands"]:
+            {"marking": marking, "documents": documents, "commands": commands, "scale": scale}[part]()
+        os.chdir(home)

@@ -1,0 +1,196 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from handfit.core.declarations import Kind
+from handfit.core.exercise import Exercise, Variable
+from handfit.grader.choices import read_decision, read_letter
+from handfit.grader.equations import read_line
+from handfit.grader.numbers import Unreadable, read_bound, read_number, split_cells
+from handfit.grader.sheets import read_sheet
+
+STORY = Exercise(
+    x=Variable("Study time", "hours"), y=Variable("Mark"), steps=("mean_x", "ss_x", "b", "a", "line", "r2", "t_b")
+)
+
+# fmt: off
+NUMBERS = {
+    -0.6: ["-0.6", "−0.6", "–.6", "- 0,6", "‑0.60", "-0.6\u202c", "\u200b-6e-1", "-6×10^-1", "-6 x 10⁻¹", "-3/5", "3/-5", "－０．６",
+           "minus 0.6", "b = -6/10 = -0.6", "(-0.6)", "-0.6.", "-$0.60", "$-0.6", "**-0.6**", "-٠٫٦"],
+    9963.64: ["9,963.64", "9.963,64", "9 963,64", "9\u202f963.64", "9'963.64", "9.96364E3", "+9963.64", "≈ 9963.64", "about 9963.64"],
+    1.25: ["1 1/4", "1¼", "5/4", "1.25 cm", "1.25cm²", "1.25 points per hour", "1.25 kg/m^2", "1.25 (2 dp)", "1.25 to 2 d.p.",
+           "t(7) = 1.25", "F(1, 7) = 1.25", "1.25...", "5/4 (1.25)", "1.25 °C", "1.25 L/100 km", "1.25%", "1.25 (rounded)"],
+    1234567: ["1,234,567", "1.234.567", "12,34,567"],
+    0.123: ["0,123", ".123"],
+}
+UNREADABLE = [
+    "1.22 or 0.82", "1.22, 0.82", "1.22 0.82", "1.22/0.82", "1.22 (0.82)", "b = 1.22 or b = 0.82", "1.2-1.3", "1.2 to 1.3",
+    "337.27/12.55", "2+2", "2*3", "2^3", "2²", "sqrt(4)", "√4", "1/0", "nan", "inf", "1e301", "1e-960000000", "1.2.3", "1,23,4",
+    "--1", "±1.2", "1.2 ± 0.1", "not 1.22", "1.22?", "5.57, p = .001", "2 million", "__import__('os')", "9" * 201, "=", "1 2", "< 3",
+]
+LINES = [
+    "y = 2.02 + 1.22x", "ŷ=1.22x+2.02", "Y' = 1.22(X) + 2.02", "y-hat = 2,02 + 1,22·x", "2.02 + 1.22 * x", "1.22x + 2.02 = y",
+    "Mark = 2.02 + 1.22 × Study time", "predicted mark = 2.02 + 1.22 (hours)", "y = a + bx = 2.02 + 1.22x", "y = 2.02 - -1.22x",
+    "y - 6.9 = 1.22(x - 4)", "y = 6.9 + 1.22(x − 4)", "y = 2.02 + (61/50)x", "f(x) = x*1.22 + 2.02", "y - 1.22x = 2.02",
+    "y^ = 2.02 + 1.22x.", "y\u0302 = 2.02 + 1.22x", "yhat = 2.02 + 1.22 x", "Y = (1.22)(X) + (2.02)", "y = 2.02 + 1.22x + e",
+]
+DECISIONS = {
+    True: ["reject", "Reject H0", "REJECT the null hypothesis.", "significant", "yes", "p < .05, so reject H₀", "accept H1",
+           "The slope is statistically significant", "rejected", "reject H0, the slope is not zero", "Reject Ho and accept Ha"],
+    False: ["do not reject", "Fail to reject H0", "don’t reject", "not significant", "non-significant", "insignificant", "retain H0",
+            "accept the null", "no", "n.s.", "cannot reject", "H0 is not rejected", "not enough evidence to reject", "fail-to-reject",
+            "No, it is not significant"],
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("text", "value"), [(text, value) for value, texts in NUMBERS.items() for text in texts])
+def test_numbers_as_people_type_them(text, value):
+    assert [written.value for written in read_number(text, units=["L/100 km"])] == [value]
+
+
+@pytest.mark.parametrize("text", UNREADABLE)
+def test_hedges_and_expressions_are_unreadable(text):
+    with pytest.raises(Unreadable):
+        read_number(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "values"),
+    [
+        ("1,234", Kind.NUMBER, [1.234, 1234]),
+        ("81.6 %", Kind.PROPORTION, [0.816]),
+        ("0.816 (81.6%)", Kind.PROPORTION, [0.816]),
+        ("81.6", Kind.PROPORTION, [81.6, 0.816]),
+        ("9.3%", Kind.PROBABILITY, [0.093]),
+        ("±2.365", Kind.CRITICAL, [2.365]),
+        ("+/- 2.365", Kind.CRITICAL, [2.365]),
+    ],
+)
+def test_readings_that_depend_on_the_step(text, kind, values):
+    assert [written.value for written in read_number(text, kind)] == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    ("text", "bound"),
+    [
+        ("< .001", (0, 0.001)), ("p<0,001", (0, 0.001)), ("p ≤ 0.1%", (0, 0.001)), ("less than .001", (0, 0.001)),
+        ("p = < .001", (0, 0.001)), (".01 < p < .02", (0.01, 0.02)), (".02 > p > .01", (0.01, 0.02)), ("p > .5", (0.5, 1)),
+        ("between 0.01 and 0.02", (0.01, 0.02)), (".01-.02", (0.01, 0.02)), ("0.03 < 0.05", None), ("p = 0.03", None), ("8.5e-4", None),
+    ],
+)  # fmt: skip
+def test_bounds_on_p(text, bound):
+    assert read_bound(text) == bound
+
+
+@pytest.mark.parametrize("text", LINES)
+def test_a_line_in_any_usual_arrangement(text):
+    assert [written.value for written in read_line(text, STORY)[0]] == pytest.approx([1.22, 2.02])
+
+
+@pytest.mark.parametrize(
+    "text", ["y = a + bx", "y = 3", "y = 2 + 3x^2", "y = 1 + 2 + 3x", "y = 2x*x", "x = 3", "y = (2x", "y = 2x or 3x"]
+)
+def test_what_is_no_line(text):
+    with pytest.raises(Unreadable):
+        read_line(text, STORY)
+
+
+@pytest.mark.parametrize(("text", "rejects"), [(text, value) for value, texts in DECISIONS.items() for text in texts])
+def test_decisions(text, rejects):
+    assert read_decision(text) is rejects
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "reject or not",
+        "reject / do not reject",
+        "reject, not significant",
+        "42",
+        "maybe reject",
+        "yes, not significant",
+    ],
+)
+def test_a_hedged_decision_is_unreadable(text):
+    with pytest.raises(Unreadable):
+        read_decision(text)
+
+
+def test_letters():
+    options = ["It is one.", "It is two.", "It is three.", "It is four."]
+    assert {read_letter(text, options) for text in ("B", "b)", "(b)", "option B", "B. It is two.", "it is two")} == {1}
+    for text in ("A or B", "A, B", "AB", "E", "a slope", "B. It is three."):
+        with pytest.raises(Unreadable):
+            read_letter(text, options)
+
+
+@pytest.mark.parametrize("text", ["-2; 0,5; 3", "-2 0,5 3", "-2, 0,5, 3", "[-2 | 0,5 | 3]", "-2;0,5;3;"])
+def test_cells(text):
+    assert split_cells(text, 3) == ["-2", "0,5", "3"]
+
+
+@pytest.mark.parametrize(
+    ("line", "step", "value"),
+    [
+        ("x̄: 4", "mean_x", "4"), ("X-bar = 4", "mean_x", "4"), ("Mean of X:4 # checked", "mean_x", "4"), ("ss_X\t60", "ss_x", "60"),
+        ("Sxx： 60", "ss_x", "60"), ("- **Slope**: 1.2", "b", "1.2"), ("3. slope (b) = 73/60 = 1.2", "b", "73/60 = 1.2"),
+        ("R^2: .8", "r2", ".8"), ("r squared = .8", "r2", ".8"), ("b:\n  1.2", "b", "1.2"), ("b:\nb: 1.2", "b", "1.2"),
+        ("line: y = 2 + x", "line", "y = 2 + x"), ("ŷ = 2 + 3x", "line", "ŷ = 2 + 3x"), ("y = 2 + 3x", "line", "y = 2 + 3x"),
+        ("line:\ny = 2 + 3x", "line", "y = 2 + 3x"),
+    ],
+)  # fmt: skip
+def test_labels(line, step, value):
+    sheet = read_sheet(f"# A title\nStudent ID: #007\n{line}\n", [STORY])
+    assert (sheet.id, {name: answer.text for name, answer in sheet.answers[0].items()}, sheet.strays) == (
+        "007",
+        {step: value},
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("notation", "a", "b"),
+    [("sociology", "a", "b"), ("ib", "b", "a"), ("algebra", "b", "m"), ("business", "b0", "b_1")],
+)
+def test_a_label_is_read_in_the_exercises_own_notation(notation, a, b):
+    answers = read_sheet(f"{a}: 1\n{b}: 2", [Exercise(notation=notation)]).answers[0]
+    assert (answers["a"].text, answers["b"].text) == ("1", "2")
+
+
+def test_problem_sets_by_prefix_or_heading():
+    sheet = read_sheet("2.b: 5\nb: 9\nProblem 1\nb: 1\n# Problem 2: Cars\n6. a: 7\n1.a = 3", [Exercise(), Exercise()])
+    assert [{name: a.text for name, a in answers.items()} for answers in sheet.answers] == [
+        {"b": "1", "a": "3"},
+        {"b": "5", "a": "7"},
+    ]
+    assert [stray.text for stray in sheet.strays] == ["b: 9"]
+
+
+pieces = st.sampled_from(
+    [*"0123456789.,-+/()=<>% exyp:#;²¼±−\n", "or", "1e300", "10^", "b", "line", "reject", "2.", "((((((((("]
+)
+
+
+@settings(max_examples=1500)
+@given(st.one_of(st.text(max_size=250), st.lists(pieces, max_size=25).map("".join)))
+@example("(" * 199)
+@example("-" * 198 + "x")
+@example("y=1e300(1e300(x+1))")
+@example("9" * 190 + "e300")
+def test_no_text_crashes_a_reader(text):
+    readers = [
+        read_bound,
+        read_decision,
+        lambda t: read_line(t, STORY),
+        lambda t: split_cells(t, 3),
+        lambda t: read_letter(t, []),
+    ]
+    for reader in readers:
+        with suppress(Unreadable):
+            reader(text)
+    with suppress(Unreadable):
+        assert all(abs(written.value) < 1e302 for written in read_number(text, Kind.PROPORTION))
+    assert len(read_sheet(text, [STORY, STORY]).answers) == 2
