@@ -147,7 +147,7 @@ class Student:
         return f"{to(value, decimals, habit[0]):f}"
 
     def fine(self, name, shown):
-        """An input to a route that magnifies rounding: as carried if the sheet shows it, else with two more decimals."""
+        """An input to a route that magnifies rounding: as carried if the sheet shows it, else two decimals longer."""
         value = self(name)
         if shown:
             return value

@@ -216,7 +216,8 @@ def solve(data: Path, form: str | None, out: Path | None, paper: str, **options:
     ending = out.suffix[1:].lower() if out else ""
     form = form or (ending if ending in ("json", "pdf", "html", "md") else "text")
     if form in ("pdf", "md") and not out:
-        if (out := data.with_name(f"{data.stem}-solution.{form}")).exists():
+        out = data.with_name(f"{data.stem}-solution.{form}")
+        if out.exists():
             raise HandfitError("this file already exists. Name it with --out to replace it.", out)
     if out and out.resolve() == data.resolve():
         raise HandfitError("this is the data file. Give another name with --out.", out)

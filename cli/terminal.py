@@ -113,6 +113,4 @@ def show_graded(graded: Graded) -> None:
     flags = [f"{student.id}: {flag.kind}. {flag.evidence}" for student in marked for flag in student.all_flags]
     _listing("Flags", flags)
     _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])
-    say(
-        f"Open {graded.folder / 'results' / 'report.html'}. Beside it are grades.csv and a feedback page for each student."
-    )
+    say(f"Open {graded.folder / 'results' / 'report.html'}. Beside it are grades.csv and the feedback pages.")

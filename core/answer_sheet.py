@@ -14,6 +14,7 @@ from handfit.core.assignment import Assignment, Student
 from handfit.core.declarations import Kind
 from handfit.core.errors import MAX_SHEET_BYTES, HandfitError, printable
 from handfit.core.exercise import Exercise, Mode, Variable
+from handfit.core.method import Method, per_method
 from handfit.core.problem import Problem
 
 CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
@@ -26,17 +27,13 @@ HINTS = {
 CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
 
 
-def for_checking(exercise: Exercise) -> dict[str, object]:
+@per_method
+def _for_checking(method: Method) -> dict[str, object]:
     """An exercise without what it wishes of the data, which would hint at the answers."""
-    if "for checking" not in exercise.method.plans:
-        bare = replace(exercise, **{v: Variable(getattr(exercise, v).name, getattr(exercise, v).unit) for v in "xy"})  # type: ignore[arg-type]
-        usual = Exercise().to_json()
-        record = {
-            key: value for key, value in bare.to_json().items() if value != usual[key] and key not in CHECKING_IGNORES
-        }
-        exercise.method.plans["for checking"] = record
-    found: dict[str, object] = exercise.method.plans["for checking"]
-    return found
+    exercise, usual = method.exercise, Exercise().to_json()
+    x, y = (Variable(variable.name, variable.unit) for variable in (exercise.x, exercise.y))
+    record = replace(exercise, x=x, y=y).to_json()
+    return {key: value for key, value in record.items() if value != usual[key] and key not in CHECKING_IGNORES}
 
 
 def public(problem: Problem, mode: Mode) -> Problem:
@@ -49,7 +46,7 @@ def public_record(assignment: Assignment, student: Student) -> dict[str, Any]:
     return {
         "format": 1,
         "title": assignment.title,
-        "exercises": [for_checking(exercise) for exercise in assignment.exercises],
+        "exercises": [_for_checking(exercise.method) for exercise in assignment.exercises],
         "students": [
             {"id": "", "problems": [public(problem, assignment.mode).to_json() for problem in student.problems]}
         ],

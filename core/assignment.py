@@ -88,7 +88,9 @@ class Assignment:
     def from_json(cls, record: Mapping[str, Any], name: object = None) -> Assignment:
         if record["format"] != FORMAT:
             raise HandfitError(f"this is format {record['format']}, from a later handfit. Upgrade handfit.", name)
-        values = {key: tuple(value) if isinstance(value, list) else value for key, value in record.items()}
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in record.items()
+        }
         del values["format"]
         values["exercises"] = tuple(map(Exercise.from_json, record["exercises"]))
         for key in ("students", "replaced"):

@@ -13,7 +13,8 @@ from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key
 
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 NUMERIC = re.compile(r"(\()?([-+]?) ?[$€£¥]? ?(-?)([.,]?\d[\d.,' ]*?)(?:e([-+]?\d{1,3}))? ?[%$€£¥]?(?(1)\))")
-SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sums?|means?|averages?|σ)\b", re.IGNORECASE)
+SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sums?|means?|averages?|σ):?", re.IGNORECASE)
+SPACED_DECIMALS = re.compile(r"\s*-?\d+,\d+\s+-?\d+,\d+\s*")
 
 
 class DataSet(NamedTuple):
@@ -38,17 +39,17 @@ def readings(text: str) -> list[str]:
 def find_data(table: Table, limit: int, x: str | None = None, y: str | None = None) -> DataSet:
     """The columns named `x` and `y`, else the two that hold numbers. Titles, notes and totals are passed over."""
     rows = table.rows
-    if all(len(row.cells) == 1 for row in rows):
-        rows = [Row(row.line, row.cells[0].split()) for row in rows]
+    spaced = any(SPACED_DECIMALS.fullmatch(",".join(row.cells)) for row in rows[:HEADER_WITHIN] if len(row.cells) == 3)
+    if spaced or all(len(row.cells) == 1 for row in rows):
+        rows = [Row(row.line, ",".join(row.cells).split()) for row in rows]
+    rows = [row for row in rows if not _is_summary(row)]
     start = next((i for i, row in enumerate(rows[: 2 * HEADER_WITHIN]) if len(_numeric(row)) >= 2), None)
     if start is None:
         raise HandfitError("no row holds two numbers. Give x and y in two columns.", table.name)
-    while start and _numeric(rows[start - 1]) and len(rows[start - 1].cells) == len(rows[start].cells) and start > 1:
-        if _is_note(rows[start - 2]) or _is_note(rows[start - 1]) and not _numeric(rows[start - 1]):
-            break
-        start -= 1
+    while start and _numeric(rows[start - 1]) and len(rows[start - 1].cells) > 1:
+        start -= 1  # A row with only one number is data with a value missing, not a heading.
     header = rows[start - 1] if start and not (_is_note(rows[start - 1]) and rows[start - 1].get(0)) else Row(0, [])
-    body = [row for row in rows[start:] if row.cells != header.cells and not _is_summary(row)]
+    body = [row for row in rows[start:] if row.cells != header.cells]
     while _is_note(body[-1]) and not _numeric(body[-1]):
         body.pop()
     if len(body) > limit:
@@ -80,7 +81,7 @@ def _is_note(row: Row) -> bool:
 
 
 def _is_summary(row: Row) -> bool:
-    return bool(SUMMARY.match(next(cell for cell in row.cells if cell.strip()).strip()))
+    return bool(SUMMARY.fullmatch(row.get(0))) and bool(_numeric(row))
 
 
 def _choose(table: Table, header: Row, body: Sequence[Row], x: str | None, y: str | None) -> list[int]:

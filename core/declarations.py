@@ -41,13 +41,15 @@ class Shown(Flag):
 class Route:
     """A textbook way to a step. A `raw` route is the one printed in courses that work from raw sums.
 
-    A route that `needs` steps is open only on a sheet that asks them all.
+    A route that `needs` steps is open only on a sheet that asks them all. A `rare` one is not searched thoroughly:
+    it would let more slips through than it finds honest answers.
     """
 
     text: str
     shown: Shown = Shown.ALWAYS
     raw: bool = False
     needs: tuple[str, ...] = ()
+    rare: bool = False
 
     @cached_property
     def formula(self) -> Formula:

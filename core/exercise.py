@@ -37,6 +37,8 @@ class Side(str, Enum):
 class Verdict(str, Enum):
     """In order of preference, where several fit."""
 
+    __hash__ = str.__hash__  # Enum's own is slow, and verdicts are looked up at every step.
+
     CORRECT = "correct"
     CARRIED = "carried"
     IMPRECISE = "imprecise"

@@ -10,7 +10,7 @@ from functools import lru_cache
 from handfit.core.declarations import Step
 from handfit.core.digits import DASHES
 from handfit.core.exercise import Exercise
-from handfit.core.method import Method
+from handfit.core.method import Method, per_method
 from handfit.core.notation import NOTATIONS
 
 LONGEST_LABEL = 120
@@ -36,23 +36,23 @@ def _labels_of(step: Step, tier: int) -> Iterator[str]:
         yield from (notation.symbols.get(step.id, "") for notation in NOTATIONS.values())
 
 
+@per_method
 def label_table(method: Method) -> dict[str, str]:
     """Step ids by label. The exercise's own symbols come first, then ids and words, then other books' symbols."""
-    if "labels" not in method.plans:
-        steps = [*method.asked, *(s for s in method.steps.values() if s.askable and s.id not in method.asked_ids)]
-        table: dict[str, str] = {}
-        for tier in range(3):
-            for step in steps:
-                if step.id in method.asked_ids or step.family != "table":
-                    for label in filter(None, _labels_of(step, tier)):
-                        table.setdefault(label_key(label), step.id)
-        method.plans["labels"] = table
-    found: dict[str, str] = method.plans["labels"]
-    return found
+    unasked = [s for s in method.steps.values() if s.askable and s.id not in method.asked_ids and s.family != "table"]
+    table: dict[str, str] = {}
+    for tier in range(3):
+        for step in (*method.asked, *unasked):
+            for label in filter(None, _labels_of(step, tier)):
+                table.setdefault(label_key(label), step.id)
+    # The issued labels also stand as they are typed, which spares most look-ups the normalising.
+    return table | {method.labels[step.id]: step.id for step in method.asked}
 
 
 def place_label(label: str, exercises: Sequence[Exercise], section: int | None = None) -> tuple[int, str] | None:
     """The problem and step that a label names. `section` is the problem under whose heading it stands."""
+    if len(exercises) == 1 and (step := label_table(exercises[0].method).get(label)):
+        return 0, step
     if len(label) > LONGEST_LABEL:
         return None
     problems: Sequence[int] = range(len(exercises)) if section is None else [section]

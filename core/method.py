@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import DEFAULT_CREDIT, Exercise, Side, Verdict
@@ -14,6 +14,8 @@ from handfit.core.formula import NAME, is_column
 from handfit.core.notation import NOTATIONS, plain
 from handfit.core.steps import STEPS, TABLES
 
+P = ParamSpec("P")
+T = TypeVar("T")
 DEFAULT_DECIMALS = 2
 P_DECIMALS = 3
 SETTING = re.compile(r"\b[A-Z_]{2,}\b")
@@ -22,6 +24,21 @@ SETTING = re.compile(r"\b[A-Z_]{2,}\b")
 def cell_id(column: str, row: int) -> str:
     """The id of a working-table cell. Rows count from 0."""
     return f"{column.replace('table_', 'cell_')}_{row}"
+
+
+def per_method(function: Callable[Concatenate[Method, P], T]) -> Callable[Concatenate[Method, P], T]:
+    """Remember a function's results for as long as the method that it is given, since they hold for a whole class."""
+
+    @wraps(function)
+    def remembered(method: Method, /, *arguments: P.args, **options: P.kwargs) -> T:
+        key = function, arguments
+        try:
+            found: T = method._remembered[key]
+        except KeyError:
+            found = method._remembered[key] = function(method, *arguments, **options)
+        return found
+
+    return remembered
 
 
 class Method:
@@ -52,8 +69,7 @@ class Method:
         self.points = {
             step.id: _setting(exercise.points, step, exercise.points.get("default", 1)) for step in self.asked
         }
-        self.plans: dict[object, Any] = {}
-        """Where `handfit.core.replay` remembers what holds for every student of this exercise."""
+        self._remembered: dict[tuple[Any, ...], Any] = {}
         self.credit = {v: exercise.credit.get(v.value, DEFAULT_CREDIT.get(v, 0.0)) for v in Verdict}
 
     def printed_route(self, step: Step) -> Route:
@@ -95,13 +111,9 @@ class Method:
             found[name] = frozenset(reached)
         return found
 
-    @cached_property
-    def ahead(self) -> dict[str, set[str]]:
-        """For each step, the later steps that one of its routes starts from."""
-        return {
-            name: {i for route in step.routes for i in route.formula.inputs if self.rank.get(i, 0) > self.rank[name]}
-            for name, step in self.steps.items()
-        }
+    def ahead(self, step: Step, route: Route) -> list[str]:
+        """The later steps that a route starts from, as SSR = SSy − SSE does."""
+        return [name for name in route.formula.inputs if self.rank.get(name, -1) > self.rank[step.id]]
 
     def _decimals(self, step: Step) -> int:
         if step.kind is Kind.COUNT:
@@ -145,7 +157,7 @@ class Method:
         }
 
     def _filled(self, step: Step, **more: str) -> Step:
-        """Fill in the settings, and drop the routes through steps and table columns that the student does not hand in."""
+        """Fill in the settings, and drop the routes that need steps or table columns which are not asked."""
         settings = self._settings | more
 
         def fill(text: str) -> str:

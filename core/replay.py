@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Shown, Step
 from handfit.core.formula import Formula
-from handfit.core.method import Method
+from handfit.core.method import Method, per_method
 from handfit.core.pools import BLAMELESS, Pool, Span, clipped, interleaved, span, thinned, trimmed, within
 from handfit.core.problem import Estimate
 from handfit.core.rounding import CUT, EVEN, EXTRA_IN_SCRATCH, UP, Habit, Window, Written, places, rounder
@@ -28,7 +28,7 @@ GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
 KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
 """Steps whose spans meet again on a route that magnifies rounding, where they must still move together."""
-BUDGET = 90_000
+BUDGET = 125_000
 """Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
 USUAL_ROUTES = 2
 LARGEST = 1e100
@@ -114,11 +114,14 @@ class Replay:
         self.method = work.truth.method
         self._pools: dict[Source, Pool] = {}
         self._everything: dict[Source, Pool] = {}
+        self._results: dict[Route, Pool] = {}
 
     def results(self, step: Step) -> Iterator[tuple[Route, Pool]]:
         """The unrounded results of each route to a step, likeliest first."""
         for plan in _plans(self.method, Source(step.id, False, "")):
-            yield plan.route, self._follow(plan)
+            if plan.route not in self._results:
+                self._results[plan.route] = self._follow(plan)
+            yield plan.route, self._results[plan.route]
 
     def follow(self, step: Step, route: Route, whole: bool = False) -> Pool:
         """The results of one route. `whole` asks a branch for the results of its base too."""
@@ -129,7 +132,7 @@ class Replay:
         """Drop the pools that a new seed at this step makes stale."""
         rank, start = self.method.rank, self.method.rank.get(name, -1)
         self._pools = {key: pool for key, pool in self._pools.items() if rank.get(key.name, -1) < start}
-        self._everything = {}
+        self._everything, self._results = {}, {}
 
     def pool(self, source: Source) -> Pool:
         found = self._pools.get(source)
@@ -180,6 +183,8 @@ class Replay:
             return self.with_roundings(step, self._gathered(source), fine)
         decimals = self.method.decimals[name]
         usable = not fine or written.decimals >= decimals + EXTRA_IN_SCRATCH
+        if self.base and self.effort is LIKELY and not shunned and not self.unaware:
+            return {}
         again = self.effort.thorough or shunned or (self.effort.bounding and name not in work.behind)
         if self.base is None and not again:
             return self._as_marked(step, written if usable else None, fine)
@@ -188,11 +193,16 @@ class Replay:
         if fitting and written.decimals > decimals:
             fitting = within(fitting, written.full_window(decimals, step.figures)) or fitting
         if self.base:
-            return self.with_roundings(step, fitting if name in KEPT_WIDE else clipped(fitting, window), fine, written)
+            return self.behind(step, written, fitting)
         if fitting or name in work.behind:
             fitting = fitting or {work.behind[name]: BLAMELESS}
             return ({written.value: BLAMELESS} if usable else {}) | self.with_roundings(step, fitting, fine, written)
         return self.with_roundings(step, results, fine)
+
+    def behind(self, step: Step, written: Written, fitting: Pool) -> Pool:
+        """What a student may go on with, whose results on a branch give the written number."""
+        window = written.coarse_window(self.method.decimals[step.id], step.figures) or self.work.window(step, written)
+        return self.with_roundings(step, fitting if step.id in KEPT_WIDE else clipped(fitting, window), written=written)
 
     def _as_marked(self, step: Step, written: Written | None, fine: bool) -> Pool:
         """The pool of a written step, from how it was marked and without working it out again."""
@@ -233,7 +243,7 @@ class Replay:
 
     def _apply(self, plan: _Plan, pools: list[Pool]) -> Pool:
         """One route on every combination of its inputs, and every way of rounding its cells."""
-        if not all(pools):
+        if not all(pools) or (plan.route.rare and self.effort.thorough):
             return {}
         formula, effort, work = plan.route.formula, self.effort, self.work
         rows = len(work.truth["x"]) if formula.sums else 1
@@ -244,8 +254,10 @@ class Replay:
         work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (
             3 if self.base else 1
         ) + CALL_COST
-        if effort.thorough and work.spent > work.budget:
-            raise OutOfBudget
+        if work.spent > work.budget:
+            if effort.thorough or effort in WIDE:
+                raise OutOfBudget
+            functions, combinations = functions[:1], combinations[: 3 if formula.sums else 12]
         found: Pool = {}
         for function in functions:
             try:
@@ -324,37 +336,32 @@ class _Plan(NamedTuple):
     fine_cells: bool
 
 
+@per_method
 def _plans(method: Method, source: Source) -> list[_Plan]:
-    if source not in method.plans:
-        plans = (_plan(method, source, route) for route in method.steps[source.name].routes)
-        method.plans[source] = [
-            plan
-            for plan in plans
-            if not (source.shunned and (plan.ahead or source.shunned in plan.route.formula.inputs))
-        ]
-    found: list[_Plan] = method.plans[source]
-    return found
+    plans = [_plan(method, source, route) for route in method.steps[source.name].routes]
+    if not source.shunned:
+        return plans
+    return [plan for plan in plans if not plan.ahead and source.shunned not in plan.route.formula.inputs]
 
 
+@per_method
 def _plan(method: Method, source: Source, route: Route) -> _Plan:
     """Which pool feeds each input of a route. This is the rule for routes that magnify rounding."""
-    if (key := (source, route)) not in method.plans:
-        step, asked, rank = method.steps[source.name], method.asked_ids, method.rank
-        hidden = bool(route.shown) and not (Shown.BY_STEP in route.shown and step.id in asked)
-        throughout = hidden and route.shown is Shown.BY_STEP
-        inputs = []
-        for name in route.formula.inputs:
-            other = method.steps.get(name)
-            if other is None or other.kind in (Kind.COUNT, Kind.COLUMN):
-                inputs.append(Source(name))
-                continue
-            if other.magnifies:
-                finer = (source.fine or hidden) and asked.isdisjoint(other.magnifies)
-            else:
-                finer = throughout or (source.fine and not (other.from_data and not name.startswith("mean")))
-            shunned = step.id if rank[name] > rank[step.id] else source.shunned
-            inputs.append(Source(name, finer, shunned if shunned and rank[name] > rank[shunned] else ""))
-        ahead = [name for name in route.formula.inputs if rank.get(name, 0) > rank[step.id]]
-        method.plans[key] = _Plan(step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout)
-    plan: _Plan = method.plans[key]
-    return plan
+    step, asked, rank = method.steps[source.name], method.asked_ids, method.rank
+    hidden = bool(route.shown) and not (Shown.BY_STEP in route.shown and step.id in asked)
+    throughout = hidden and route.shown is Shown.BY_STEP
+    inputs = []
+    for name in route.formula.inputs:
+        other = method.steps.get(name)
+        if other is None or other.kind in (Kind.COUNT, Kind.COLUMN):
+            inputs.append(Source(name))
+            continue
+        if other.magnifies:
+            finer = (source.fine or hidden) and asked.isdisjoint(other.magnifies)
+        else:
+            is_sum = other.from_data and not name.startswith("mean")
+            finer = throughout or (source.fine and not is_sum)
+        shunned = step.id if rank[name] > rank[step.id] else source.shunned
+        inputs.append(Source(name, finer, shunned if shunned and rank[name] > rank[shunned] else ""))
+    ahead = method.ahead(step, route)
+    return _Plan(step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout)

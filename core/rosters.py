@@ -63,8 +63,8 @@ class Layout:
                 kind = "id"
             if kind:
                 columns.setdefault(kind, column)
-        if "email" not in columns and (column := _email_column(body)) is not None:
-            columns["email"] = column
+        if "email" not in columns and (found := _email_column(body)) is not None:
+            columns["email"] = found
         return cls(header, columns, body)
 
     def identifiers(self, row: Row) -> dict[str, str]:
@@ -89,7 +89,7 @@ class Layout:
                 "_previewuser"
             ):
                 continue
-            if self.header and (row.cells == self.header.cells or "lms_id" in self.columns and not identifiers):
+            if self.header and (row.cells == self.header.cells or ("lms_id" in self.columns and not identifiers)):
                 continue
             if identifiers or name:
                 known_as = {kind: value for kind, value in identifiers.items() if kind != "id"}

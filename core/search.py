@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -44,7 +45,9 @@ class Search:
 
     def replay(self, effort: Effort) -> Replay:
         if effort not in self._replays:
-            self._replays[effort] = Replay(self.work, effort, self.base and self.base.replay(effort), self.seeds)
+            self._replays[effort] = Replay(
+                self.work, effort, self.base.replay(effort) if self.base else None, self.seeds
+            )
         return self._replays[effort]
 
     def sow(self, name: str, values: Pool) -> None:
@@ -87,9 +90,9 @@ class Search:
             for route, results in replay.results(step):
                 ordered = sorted(results)
                 place = bisect(ordered, window.low)
-                if len(ordered) >= CROWD and 0 < place < len(ordered):
-                    if ordered[place] - ordered[place - 1] <= CROWDED * abs(window.low):
-                        return Match(route, {(window.low + window.high) / 2: results[ordered[place]]})
+                gap = ordered[place] - ordered[place - 1] if 0 < place < len(ordered) else math.inf
+                if len(ordered) >= CROWD and gap <= CROWDED * abs(window.low):
+                    return Match(route, {(window.low + window.high) / 2: results[ordered[place]]})
         except OutOfBudget:
             pass
         finally:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Mistake, Route, Step
-from handfit.core.method import Method
+from handfit.core.method import Method, per_method
 from handfit.core.problem import Estimate
 from handfit.core.replay import FAILURES
 
@@ -58,27 +58,25 @@ def scratch_behind(method: Method, route: Route, written: Collection[str]) -> se
 
 def suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspect]:
     """The step's own mistakes, then those in the scratch work behind it, nearest first."""
-    written = frozenset(name for name in written if method.rank[name] < method.rank[step.id])
-    key = "suspects", step, written
-    if key not in method.plans:
-        forward = [
-            r for r in step.routes if all(method.rank.get(i, -1) < method.rank[step.id] for i in r.formula.inputs)
-        ]
-        behind = {route: scratch_behind(method, route, written) for route in forward}
-        # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.
-        places = behind[forward[0]] | behind[method.printed_route(step)] | ({"r"} & set().union(*behind.values()))
-        single = [
-            (method.steps[name], mistake)
-            for name in sorted(places, key=method.rank.__getitem__, reverse=True)
-            for mistake in method.steps[name].mistakes
-        ]
-        twins: dict[str, list[tuple[Step, Mistake]]] = {}
-        for place, mistake in single:
-            if place.id.endswith(("_x", "_y")):
-                twins.setdefault(f"{place.id[:-1]}{place.mistakes.index(mistake)}", []).append((place, mistake))
-        groups = [(one,) for one in single] + [tuple(pair) for pair in twins.values() if len(pair) > 1]
-        method.plans[key] = [Suspect(((step, mistake),)) for mistake in step.mistakes] + [
-            Suspect(group, tuple(route for route in forward if group[0][0].id in behind[route])) for group in groups
-        ]
-    found: list[Suspect] = method.plans[key]
-    return found
+    return _suspects(method, step, frozenset(name for name in written if method.rank[name] < method.rank[step.id]))
+
+
+@per_method
+def _suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspect]:
+    forward = [route for route in step.routes if not method.ahead(step, route)]
+    behind = {route: scratch_behind(method, route, written) for route in forward}
+    # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.
+    places = behind[forward[0]] | behind[method.printed_route(step)] | ({"r"} & set().union(*behind.values()))
+    single = [
+        (method.steps[name], mistake)
+        for name in sorted(places, key=method.rank.__getitem__, reverse=True)
+        for mistake in method.steps[name].mistakes
+    ]
+    twins: dict[str, list[tuple[Step, Mistake]]] = {}
+    for place, mistake in single:
+        if place.id.endswith(("_x", "_y")):
+            twins.setdefault(f"{place.id[:-1]}{place.mistakes.index(mistake)}", []).append((place, mistake))
+    groups = [*zip(single), *(tuple(pair) for pair in twins.values() if len(pair) > 1)]
+    return [Suspect(((step, mistake),)) for mistake in step.mistakes] + [
+        Suspect(group, tuple(route for route in forward if group[0][0].id in behind[route])) for group in groups
+    ]

@@ -29,7 +29,7 @@ def read_time(text: str, local: tzinfo | None) -> list[datetime]:
 
     # dateutil reads GMT+1 as POSIX does, one hour behind. Google Forms means one hour ahead.
     text = re.sub(r"\b(?:GMT|UTC)(?=[-+]\d)", " ", text.strip()[:80])
-    if not re.search(r"\d{4}|\d+[/.-]\d+[/.-]\d+", text) or re.fullmatch(r"[\d.]*", text) and text.count(".") < 2:
+    if not re.search(r"\d{4}|\d+[/.-]\d+[/.-]\d+", text) or (re.fullmatch(r"[\d.]*", text) and text.count(".") < 2):
         return []
     zones = {name: timezone(timedelta(hours=hours)) for name, hours in ZONE_HOURS.items()}
     default = (

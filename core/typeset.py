@@ -20,7 +20,7 @@ MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|#$&~!@]|^[-+=]|(?<=^\d)[.)](?!\d)|(?<
 SYMBOL = re.compile(rf"(Σ?)(.*?)([{BAR}{HAT}]?)(?:_(.+?))?(²?)(\(.*\))?", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dialect:
     """Patterns for each construction. `letter` and `word` also escape, since symbols can be an instructor's text."""
 
@@ -69,22 +69,28 @@ def _latex_word(text: str) -> str:
 
 # fmt: off
 TEXT = Dialect(
-    str, str, "{}", " {} ", "{}", "", "{}/{}", "√{}", "{}²", "({})", "|{}|", "{}({})", "{}" + BAR, "{}" + HAT, "Σ", True,
+    letter=str, word=str, number="{}", sign=" {} ", row="{}", gap="",
+    fraction="{}/{}", root="√{}", square="{}²", brackets="({})", size="|{}|",
+    subscript="{}({})", bar="{}" + BAR, hat="{}" + HAT, sigma="Σ", flat=True,
 )
 TYPST = Dialect(
-    str, lambda text: f"upright({typst_string(text)})", "{}", "{}", "{}", " ", "frac({}, {})", "sqrt({})", "{}^2",
-    "lr(({}))", "abs({})", "attach({}, br: {})", "macron({})", "hat({})", "Sigma",
+    letter=str, word=lambda text: f"upright({typst_string(text)})", number="{}", sign="{}", row="{}", gap=" ",
+    fraction="frac({}, {})", root="sqrt({})", square="{}^2", brackets="lr(({}))", size="abs({})",
+    subscript="attach({}, br: {})", bar="macron({})", hat="hat({})", sigma="Sigma",
 )
 MATHML = Dialect(
-    "<mi>{}</mi>".format, lambda text: f'<mi mathvariant="normal">{escape(text)}</mi>', "<mn>{}</mn>", "<mo>{}</mo>",
-    "<mrow>{}</mrow>", "", "<mfrac>{}{}</mfrac>", "<msqrt>{}</msqrt>", "<msup>{}<mn>2</mn></msup>",
-    '<mrow><mo stretchy="false">(</mo>{}<mo stretchy="false">)</mo></mrow>', "<mrow><mi>|</mi>{}<mi>|</mi></mrow>",
-    "<msub>{}{}</msub>", '<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
-    '<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>', '<mi mathvariant="normal">Σ</mi>',
+    letter="<mi>{}</mi>".format, word=lambda text: f'<mi mathvariant="normal">{escape(text)}</mi>',
+    number="<mn>{}</mn>", sign="<mo>{}</mo>", row="<mrow>{}</mrow>", gap="",
+    fraction="<mfrac>{}{}</mfrac>", root="<msqrt>{}</msqrt>", square="<msup>{}<mn>2</mn></msup>",
+    brackets='<mrow><mo stretchy="false">(</mo>{}<mo stretchy="false">)</mo></mrow>',
+    size="<mrow><mi>|</mi>{}<mi>|</mi></mrow>", subscript="<msub>{}{}</msub>",
+    bar='<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
+    hat='<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>', sigma='<mi mathvariant="normal">Σ</mi>',
 )
 LATEX = Dialect(
-    str, _latex_word, "{}", "{}", "{}", " ", r"\frac{{{}}}{{{}}}", r"\sqrt{{{}}}", "{{{}}}^2", r"\left({}\right)",
-    r"\lvert {}\rvert", "{}_{{{}}}", r"\bar{{{}}}", r"\hat{{{}}}", r"\Sigma",
+    letter=str, word=_latex_word, number="{}", sign="{}", row="{}", gap=" ",
+    fraction=r"\frac{{{}}}{{{}}}", root=r"\sqrt{{{}}}", square="{{{}}}^2", brackets=r"\left({}\right)",
+    size=r"\lvert {}\rvert", subscript="{}_{{{}}}", bar=r"\bar{{{}}}", hat=r"\hat{{{}}}", sigma=r"\Sigma",
 )
 # fmt: on
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from handfit.core.declarations import Kind, Step
+from handfit.core.declarations import Kind, Mistake, Step
 from handfit.core.exact import Real
-from handfit.core.formula import formula
-from handfit.core.method import Method
+from handfit.core.formula import Formula, formula
+from handfit.core.method import Method, per_method
 from handfit.core.problem import Reference, equation
 from handfit.core.rounding import fixed, places
 from handfit.core.typeset import TEXT, Dialect, Printer
@@ -86,18 +86,31 @@ def _substitutions(reference: Reference, step: Step) -> Attempts:
 
 def right_side(method: Method, step: Step, dialect: Dialect) -> str:
     """A step's formula in symbols."""
-    return Printer(dialect, method.symbols, {})(method.printed_route(step).formula.tree)
+    return in_symbols(method, method.printed_route(step).formula, dialect)
+
+
+@per_method
+def in_symbols(method: Method, what: Formula, dialect: Dialect) -> str:
+    return Printer(dialect, method.symbols, {})(what.tree)
 
 
 def rule(method: Method, step: Step, numbers: Mapping[str, str] = {}) -> str:
     """A step's formula as plain text, such as `b = SP/SSx`, with any of these numbers put in."""
     if step.kind is Kind.LINE:
         return equation(method, method.labels["b"], method.labels["a"])
-    printed, label = (
-        Printer(TEXT, method.symbols, numbers)(method.printed_route(step).formula.tree),
-        method.labels[step.id],
-    )
+    label, printed = method.labels[step.id], right_side(method, step, TEXT)
+    if numbers:
+        printed = Printer(TEXT, method.symbols, numbers)(method.printed_route(step).formula.tree)
     return f"{label} = the total of the {printed[1:]} column" if step.id.startswith("sum_") else f"{label} = {printed}"
+
+
+def described(method: Method, mistake: Mistake) -> str:
+    """What a mistake's number is, such as `SSx/SP`."""
+    return mistake.says or in_symbols(method, mistake.routes[0].formula, TEXT)
+
+
+def remedy(method: Method, step: Step, mistake: Mistake) -> str:
+    return f"{mistake.advice.format_map(method.labels)}: {rule(method, step)}."
 
 
 def chain(reference: Reference, step: Step, working: Working, dialect: Dialect) -> list[str]:

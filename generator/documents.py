@@ -34,7 +34,7 @@ def document(render: Renderer, template: str, stem: str, values: dict[str, Any],
     if render.form == "pdf":
         return {f"{stem}.pdf": compile_pdf(source, needs_system_fonts(text))}
     pictures = _pictures(values["problems"], values.get("qr_code")) if render.form == "md" else ()
-    return {f"{stem}.{render.format.suffix}": source} | {f"{stem}-{picture.name}": picture.svg for picture in pictures}
+    return {f"{stem}.{render.format.suffix}": source, **{f"{stem}-{picture.name}": picture.svg for picture in pictures}}
 
 
 def wording(assignment: Assignment) -> str:

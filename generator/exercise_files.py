@@ -251,7 +251,8 @@ def _check(exercise: Exercise, settings: Settings) -> None:
     seen: dict[str, str] = {}
     for step in method.asked:
         if (other := seen.setdefault(key := label_key(step.symbol), step.id)) != step.id or key in ("", "id"):
-            message = f"the label {quote(step.symbol)} would not tell {step.id} from {other if other != step.id else 'the id'}."
+            twin = "the id" if other == step.id else other
+            message = f"the label {quote(step.symbol)} would not tell {step.id} from {twin}."
             refuse(f"{message} Give it another under `labels`.", "labels", "steps")
     if exercise.data:
         reference = Reference(exercise, Problem(*exercise.data))

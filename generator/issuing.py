@@ -181,10 +181,10 @@ def _adopt(draft: Path, folder: Path) -> list[str]:
     kept = 0
     for path in [path for path in draft.rglob("*") if path.is_file()]:
         target = folder / path.relative_to(draft)
-        if path.name == ANSWERS and path.parent.parent.name == STUDENTS and target.exists():
-            if not UNTOUCHED_SHEET.fullmatch(target.read_text("utf-8", "replace")):
-                kept += 1
-                continue
+        is_sheet = path.name == ANSWERS and path.parent.parent.name == STUDENTS and target.exists()
+        if is_sheet and not UNTOUCHED_SHEET.fullmatch(target.read_text("utf-8", "replace")):
+            kept += 1
+            continue
         target.parent.mkdir(parents=True, exist_ok=True)
         path.replace(target)
     return (
@@ -204,6 +204,7 @@ def _drift_notes(assignment: Assignment) -> list[str]:
         if steps:
             labels = listed(quote(assignment.label(index, step)) for step in steps)
             notes.append(
-                f"Honest rounding can move {labels} more than 10% from the exact value. It will be marked right; raise `decimals` to prevent it."
+                f"Honest rounding can move {labels} more than 10% from the exact value. "
+                "It will be marked right; raise `decimals` to prevent it."
             )
     return notes

@@ -22,7 +22,7 @@ def library() -> dict[str, Assignment]:
 
 
 def new(file: PathLike, start: str | None = None) -> Path:
-    """Write a commented copy of the bundled exercise `start`. By default that is the one which the file is named after."""
+    """Write a commented copy of the bundled exercise `start`: by default, the one that the file is named after."""
     path = Path(file) if Path(file).suffix else Path(f"{file}.yaml")
     if path.exists():
         raise HandfitError("this file already exists. Give another name.", path)

@@ -102,7 +102,7 @@ def t_curve(reference: Reference, shown: dict[str, str], number: int, own: Path 
     signs = (-1, 1) if exercise.tails == 2 else (side,)
     description = (
         f"The t distribution with {df:g} degrees of freedom. The shaded {'tails' if len(signs) == 2 else 'tail'}, "
-        f"beyond the critical value {shown['t_crit']}, {'hold' if len(signs) == 2 else 'holds'} α = {exercise.alpha:g}. "
+        f"beyond the critical value {shown['t_crit']}, hold{'s' * (len(signs) == 1)} α = {exercise.alpha:g}. "
         f"{labels['t_b']} = {shown['t_b']} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
     )
     return _picture(

@@ -60,8 +60,8 @@ def software(exercise: Exercise, problem: Problem) -> dict[str, Any] | None:
     method = exercise.method
     leads = {
         "SPSS": (
-            f"Choose Analyze > Regression > Linear. Put y ({exercise.y.name}) under Dependent and x ({exercise.x.name}) "
-            "under Independent(s). Or run this syntax, which also works in PSPP:"
+            f"Choose Analyze > Regression > Linear. Put y ({exercise.y.name}) under Dependent and "
+            f"x ({exercise.x.name}) under Independent(s). Or run this syntax, which also works in PSPP:"
         ),
         "Spreadsheet": "With headings in row 1, x in column A and y in column B, type this in D1. It fills D1:E5.",
     }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any
@@ -43,6 +42,7 @@ class Solution:
     def values(self) -> dict[str, Any]:
         """What the solution template is given."""
         needed, reference, own = self.method.needed, self.reference, self.render.own
+        steps = [step for step in self.method.steps.values() if step.id in needed]
         line = not self.why_not("a")
         fit = bool(needed & {"ssr", "sse", "r2"}) and not self.why_not("r2")
         tests = bool(needed & {"mse"}) and not self.why_not("t_b")
@@ -53,7 +53,7 @@ class Solution:
             "story": tell(self.exercise, len(self.problem.x)),
             "tables": list(self._tables(fit)),
             "rows_left_out": len(self.problem.x) - self._rows,
-            "steps": [self._step(step) for step in self.method.steps.values() if step.id in needed and step.kind is not Kind.COLUMN],
+            "steps": [self._step(step) for step in steps if step.kind is not Kind.COLUMN],
             "scatter": plots.scatter(reference, self.number, own) if line else None,
             "variation": plots.variation(reference, shown, self.number, own) if fit else None,
             "t_curve": plots.t_curve(reference, shown, self.number, own) if tests else None,
@@ -154,14 +154,12 @@ class Solution:
             + (f" Take care: the data run only from {low} to {high}, so this extends the line beyond them." * outside)
         )
         if fit:
-            yield (
-                f"{labels['r2']} = {show('r2')}: the line accounts for {fixed(100 * Fraction(reference['r2']), 1, trim=True)}% "
-                f"of the variation in {y.in_sentence}."
-            )
+            share = fixed(100 * reference["r2"], 1, trim=True)
+            yield f"{labels['r2']} = {show('r2')}: the line accounts for {share}% of the variation in {y.in_sentence}."
         if tests:
-            p = show("p_b")
+            p = show("p_b") if show("p_b")[0] == "<" else f"= {show('p_b')}"
             yield (
-                f"{labels['p_b']} {p if p[0] == '<' else f'= {p}'}: that is the chance of a {labels['t_b']} at least this "
-                f"extreme if {y.in_sentence} had no linear relation to {x.in_sentence}. At α = {exercise.alpha:g} the slope "
-                f"is {'not ' * (not reference['decision'])}significant."
+                f"{labels['p_b']} {p}: that is the chance of a {labels['t_b']} at least this extreme if "
+                f"{y.in_sentence} had no linear relation to {x.in_sentence}. "
+                f"At α = {exercise.alpha:g} the slope is {'not ' * (not reference['decision'])}significant."
             )

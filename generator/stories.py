@@ -6,6 +6,7 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from handfit.core.errors import listed
 from handfit.core.exercise import Exercise
+from handfit.core.method import Method, per_method
 
 LONGEST = 5000
 _PARSER = Environment()
@@ -18,21 +19,19 @@ def _words(exercise: Exercise, n: int) -> dict[str, str]:
     return words
 
 
-def _pieces(exercise: Exercise) -> list[str | tuple[str]]:
+@per_method
+def _pieces(method: Method) -> list[str | tuple[str]]:
     """The story as text and (name,) pieces. Only names can be put in, so a shared exercise cannot run anything."""
-    if (key := "story") not in exercise.method.plans:
-        pieces: list[str | tuple[str]] = []
-        for statement in _PARSER.parse(exercise.story).body:
-            for node in statement.nodes if isinstance(statement, nodes.Output) else [statement]:
-                if isinstance(node, nodes.TemplateData):
-                    pieces.append(node.data)
-                elif isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Name):
-                    pieces.append((f"{node.node.name}.{node.attr}",))
-                else:
-                    pieces.append((node.name if isinstance(node, nodes.Name) else "",))
-        exercise.method.plans[key] = pieces
-    found: list[str | tuple[str]] = exercise.method.plans[key]
-    return found
+    pieces: list[str | tuple[str]] = []
+    for statement in _PARSER.parse(method.exercise.story).body:
+        for node in statement.nodes if isinstance(statement, nodes.Output) else [statement]:
+            if isinstance(node, nodes.TemplateData):
+                pieces.append(node.data)
+            elif isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Name):
+                pieces.append((f"{node.node.name}.{node.attr}",))
+            else:
+                pieces.append((node.name if isinstance(node, nodes.Name) else "",))
+    return pieces
 
 
 def check_story(exercise: Exercise) -> str:
@@ -42,7 +41,7 @@ def check_story(exercise: Exercise) -> str:
     words = _words(exercise, 0)
     remedy = f"A story can put in {listed(f'{{{{ {name} }}}}' for name in words)}."
     try:
-        known = all(isinstance(piece, str) or piece[0] in words for piece in _pieces(exercise))
+        known = all(isinstance(piece, str) or piece[0] in words for piece in _pieces(exercise.method))
     except (TemplateSyntaxError, RecursionError) as error:
         return f"the story cannot be read ({error}). {remedy}"
     return "" if known else f"the story uses something unknown between braces. {remedy}"
@@ -51,5 +50,5 @@ def check_story(exercise: Exercise) -> str:
 def tell(exercise: Exercise, n: int) -> list[str]:
     """The story for a student with n points, in paragraphs."""
     words = _words(exercise, n)
-    text = "".join(piece if isinstance(piece, str) else words[piece[0]] for piece in _pieces(exercise))
+    text = "".join(piece if isinstance(piece, str) else words[piece[0]] for piece in _pieces(exercise.method))
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]

@@ -58,7 +58,8 @@ class Screen:
                 for value in suspect._replace(routes=suspect.routes[:1]).values(known, self.truth):
                     if abs(value - right) < (0.5 if step.kind is Kind.COUNT else 2) * unit:
                         return False
-                    if direct and step.kind is not Kind.COUNT and abs(value - right) < OUT_OF_REACH * abs(right):
+                    reach = 10 * unit if step.id.startswith("mean") else OUT_OF_REACH * abs(right)
+                    if direct and step.kind is not Kind.COUNT and abs(value - right) < reach:
                         doubtful.append((step, value))
             known[step.id] = right
         return not any(self._passes(step, value) for step, value in doubtful)
@@ -70,7 +71,12 @@ class Screen:
         coarse = Written(float(text), len(text.partition(".")[2])).coarse_window(decimals, step.figures)
         unit = 10.0 ** -places(value, decimals, step.figures)
         near = Window(value - 1.5 * unit, value + 1.5 * unit)
-        return bool(coarse and coarse.holds(self.truth[step.id])) or self.search.in_reach(step, near)
+        if coarse and coarse.holds(self.truth[step.id]):
+            return True
+        # R² is a ratio below 1, so rounding what it comes from moves it by only a few units of the coarsest place.
+        coarsest = max(unit, *(10.0 ** -self.method.decimals[name] for name in ("r", "b")))
+        far = step.kind is Kind.PROPORTION and abs(value - self.truth[step.id]) > 5 * coarsest
+        return not far and self.search.in_reach(step, near)
 
     def drifting(self) -> list[str]:
         """The asked steps that honest rounding, on the usual route, can move far from the exact value."""

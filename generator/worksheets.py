@@ -186,7 +186,7 @@ class Worksheets:
                 "kind": step.kind.name.lower(),
                 "name": step.title,
                 "label": self.assignment.label(index, step.id),
-                "symbol": form.symbol(step.symbol) if step.routes and step.kind is not Kind.COLUMN else method.labels[step.id],
+                "symbol": form.symbol(step.symbol) if step.routes else method.labels[step.id],
                 "formula": definition(method, step, form) if printed and step.id != "n" else None,
                 "scratch": [definition(method, s, form) for s in scratch] if exercise.formulas else [],
                 "points": counted(method.points[step.id], "point"),

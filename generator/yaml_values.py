@@ -127,7 +127,8 @@ class Value:
 def _check_extent(text: str, path: Path) -> None:
     """Refuse a file that nests too deeply, or that its aliases would blow up, before anything is built from it."""
     sizes: dict[str | None, int] = {}
-    total, starts = 0, []
+    starts: list[tuple[str | None, int]] = []
+    total = 0
     for event in yaml.parse(text, yaml.BaseLoader):
         if isinstance(event, yaml.AliasEvent):
             total += sizes.get(event.anchor, MAX_SHEET_BYTES if event.anchor in dict(starts) else 0) + 1

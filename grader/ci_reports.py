@@ -135,8 +135,8 @@ def classroom50(result: StudentResult, environment: Mapping[str, str]) -> dict[s
         for label, step in steps
         if not step.withheld
     ]
-    names = {"classroom": "CLASSROOM", "assignment": "ASSIGNMENT", "submission": "SUBMISSION_TAG", "commit": "COMMIT_URL",
-             "release": "RELEASE_URL", "review": "REVIEW_URL"}  # fmt: skip
+    names = {"classroom": "CLASSROOM", "assignment": "ASSIGNMENT", "submission": "SUBMISSION_TAG",
+             "commit": "COMMIT_URL", "release": "RELEASE_URL", "review": "REVIEW_URL"}  # fmt: skip
     return {
         "schema": "classroom50/result/v1",
         **{key: environment.get(name, "") for key, name in names.items()},

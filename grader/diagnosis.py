@@ -46,10 +46,10 @@ def known_values(work: Work, before: Step) -> dict[str, Any]:
 def diagnose(own: Search, step: Step, written: Written) -> list[Cause]:
     """Every known mistake that gives the written number, the likeliest first.
 
-    A lost sign or decimal point is likelier than a mistake in scratch work that happens to have the same effect.
+    A lost sign is likelier than a mistake in scratch work that happens to have the same effect.
     """
     methods, slips = _method_mistakes(own, step, written), list(_slips(own, step, written))
-    if slips and slips[0].id != "digits_transposed":
+    if slips and slips[0].id == "sign_flipped":
         methods = [cause for cause in methods if cause.suspect and not cause.suspect.routes]
     return methods + slips
 
@@ -71,11 +71,10 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
         if not suspect.routes or _plausible(own, suspect, step, far)
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
-    attempts = [
-        (LIKELY, window, near),
-        *[(CUTTING, window, near)] * (far or _may_cut_off(work)),
-        (LONGER, window, near),
-    ]
+    cuts = far or _may_cut_off(work)
+    if not cuts and step.kind is not Kind.COUNT:
+        window = written.window(method.decimals[step.id], step.figures, cut=False)
+    attempts = [(effort, window, near) for effort in ((LIKELY, CUTTING, LONGER) if cuts else (LIKELY, LONGER))]
     if far:
         direct = [suspect for suspect in near if not suspect.routes]
         coarse = written.coarse_window(method.decimals[step.id], step.figures)

@@ -11,7 +11,8 @@ from handfit.grader.numbers import HEDGE, Unreadable, read_number, tidy
 
 TOKEN = re.compile(r"(\d+ ?/ ?\d+(?![.,]?\d)|(?:\d+(?:[.,]\d+)*|[.,]\d+)(?:e-?\d+)?)|([xy])|([-+*()])| ")
 PREDICTED = re.compile(
-    r"(?:predicted |fitted |estimated |\\hat ?\{?|\^)?[yŷ]\}?(?:\u0302|'|′|\^|[-_ ]?hat|_?pred\w*)?(?:_?i\b)?(?:\(x\))?|f\(x\)"
+    r"(?:predicted |fitted |estimated |\\hat ?\{?|\^)?[yŷ]\}?"
+    r"(?:\u0302|'|′|\^|[-_ ]?hat|_?pred\w*)?(?:_?i\b)?(?:\(x\))?|f\(x\)"
 )
 NO_LINE = "it is not the equation of a line, with numbers for its slope and intercept"
 Linear = dict[str, Written]

@@ -12,9 +12,8 @@ from handfit.core.errors import counted, listed, quote
 from handfit.core.exercise import Verdict
 from handfit.core.method import Method
 from handfit.core.problem import equation
-from handfit.core.rounding import Written, fixed, minus, places
-from handfit.core.typeset import TEXT, Printer
-from handfit.core.workings import rule
+from handfit.core.rounding import EXACT, Written, fixed, minus, places
+from handfit.core.workings import described, remedy, rule
 from handfit.grader.diagnosis import Cause
 from handfit.grader.judge import Finding, Judge
 
@@ -68,8 +67,7 @@ class Feedback:
         self.labels = self.method.labels
 
     def on(self, step: Step, finding: Finding) -> str:
-        if finding.verdict is Verdict.CORRECT:
-            return self._correct(step, finding.written)
+        """The words for a finding other than `correct`."""
         yours = f"Your {self.labels[step.id]} = {number(finding.written)}"
         if finding.verdict is Verdict.CARRIED:
             how = "comes from the same error as" if finding.causes else "is worked rightly from"
@@ -94,7 +92,7 @@ class Feedback:
         names = sorted(blame, key=self.method.rank.__getitem__)
         return "your " + listed([*map(one, names[:3]), *["others"] * (len(names) > 3)])
 
-    def _correct(self, step: Step, written: Written) -> str:
+    def correct(self, step: Step, written: Written) -> str:
         right = self.truth[step.id]
         gap = abs(written.value - right)
         if gap > DRIFT * abs(right) and gap > 2 * 10.0 ** -places(right, self.method.decimals[step.id], step.figures):
@@ -116,9 +114,9 @@ class Feedback:
     def _guidance(self, step: Step, finding: Finding) -> str:
         """With no known cause: the formula, and which of its inputs were right."""
         written, right = finding.written, self.truth[step.id]
-        if step.kind is not Kind.COUNT and written.decimals < places(right, -99) and written.decimals >= 0:
-            if abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
-                return f"It has too few digits to mark: give {self._precision(step, Written(right, 0))}."
+        one_figure = step.kind is not Kind.COUNT and 0 <= written.decimals < places(right, -EXACT)
+        if one_figure and abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
+            return f"It has too few digits to mark: give {self._precision(step, Written(right, 0))}."
         inputs = [name for name in self.method.printed_route(step).formula.inputs if name in self.findings]
         sound = [self.labels[name] for name in inputs if self.findings[name].verdict is Verdict.CORRECT]
         unsound = [name for name in inputs if self.findings[name].verdict is not Verdict.CORRECT]
@@ -131,9 +129,7 @@ class Feedback:
         """What the number is, to follow `Your b = 0.82`."""
         if cause.suspect is None:
             return SLIPS.get(cause.id) or f"is what you get {self._data_error(cause)}"
-        mistake = cause.suspect.mistake
-        printer = Printer(TEXT, self.method.symbols, {})
-        what = mistake.says or printer(mistake.routes[0].formula.tree)
+        what = described(self.method, cause.suspect.mistake)
         if cause.suspect.step is step:
             return f"is {what}"
         twin = "".join(f", and {self.labels[place.id]} likewise" for place, _ in cause.suspect.made[1:])
@@ -151,7 +147,4 @@ class Feedback:
         return f"if {self.labels[name]} in row {rows} is read as {minus(f'{read:.12g}')}"
 
     def _remedy(self, cause: Cause) -> str:
-        if cause.suspect is None:
-            return ""
-        advice = cause.suspect.mistake.advice.format_map(self.labels)
-        return f" {advice}: {rule(self.method, cause.suspect.step)}."
+        return f" {remedy(self.method, cause.suspect.step, cause.suspect.mistake)}" if cause.suspect else ""

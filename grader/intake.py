@@ -203,7 +203,7 @@ class Intake:
         typed: Sequence[Student],
         replaces: tuple[str, int] | None = None,
     ) -> None:
-        """File a submission under its student. A new copy of the instructor's own table `replaces` the old one's rows."""
+        """File a submission under its student. A new copy of a table with no times `replaces` the old rows."""
         source, typed_id = submission.source, submission.sheet.id
         if source in self.assigned:
             if (chosen := self.assigned[source]) is None:

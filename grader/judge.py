@@ -10,7 +10,7 @@ from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import Verdict
 from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
-from handfit.core.replay import CUTTING, LARGEST, LONGER, MIXED, STEADY, WIDE, Work
+from handfit.core.replay import CUTTING, LARGEST, LIKELY, LONGER, MIXED, STEADY, WIDE, Work
 from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
@@ -21,6 +21,8 @@ REFUND = 5
 """A search that finds its answer is charged only this fraction of its work."""
 ATTEMPTS = ((False, ()), (True, ()), (False, (CUTTING, LONGER)), (True, WIDE), (False, (*STEADY, MIXED)))
 """Whether each search follows from an error, and its efforts, cheapest first."""
+FAR = 0.25
+"""This far from the exact value, an earlier error is a likelier cause than rounding."""
 SLACK = 0.002
 """Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error, a
 number this close to a replayed one shows the right method well enough."""
@@ -72,15 +74,16 @@ class Judge:
         return self._wrong(step, readings)
 
     def review(self) -> None:
-        """Look again at each wrong answer that can be reached from a later one, such as F from t."""
+        """Look again at each wrong answer that can be reached from a later one, such as SSR from SSE."""
         for name, finding in self.findings.items():
-            if finding.verdict is Verdict.WRONG and name != next(reversed(self.findings)):
-                step = self.method.steps[name]
-                if any(other in self.findings for other in self.method.ahead[name]):
-                    self.own.forget_from(name)
-                    window = self.work.window(step, finding.written)
-                    if match := self.own.match(step, window) or self.own.match_thoroughly(step, window, WIDE):
-                        self._carried(step, finding.written, match)
+            step = self.method.steps[name]
+            if finding.verdict is Verdict.WRONG and any(
+                later in self.findings for route in step.routes for later in self.method.ahead(step, route)
+            ):
+                self.own.forget_from(name)
+                window = self.work.window(step, finding.written)
+                if match := self.own.match(step, window) or self.own.match_thoroughly(step, window, WIDE):
+                    self._carried(step, finding.written, match)
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
         self.work.behind[step.id] = behind
@@ -95,7 +98,10 @@ class Judge:
         window, credit = self.work.window(step, written), self.method.credit
         spent = self.work.spent
         alike = credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]
-        for after_error, efforts in ATTEMPTS if alike else sorted(ATTEMPTS, key=lambda attempt: attempt[0]):
+        attempts = ATTEMPTS if alike else sorted(ATTEMPTS, key=lambda attempt: attempt[0])
+        if alike and abs(written.value - self.work.truth[step.id]) > FAR * abs(written.value):
+            attempts = sorted(ATTEMPTS, key=lambda attempt: not attempt[0])
+        for after_error, efforts in attempts:
             search = self.own if after_error else self.honest
             if after_error and not search.seeds:
                 continue
@@ -119,7 +125,7 @@ class Judge:
 
     def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
         blame = next(iter(match.values.values()))
-        self._sow(step, written, {written.value: blame})
+        self._sow(step, written, {written.value: blame} | self.own.replay(LIKELY).behind(step, written, match.values))
         return self._record(step, Finding(verdict, written, blame, route=match.route))
 
     def _imprecise(self, step: Step, written: Written) -> Finding | None:
@@ -132,7 +138,6 @@ class Judge:
             self._sow(step, written, {written.value: frozenset([step.id])})
             return self._record(step, Finding(Verdict.IMPRECISE, written))
         if self.own.seeds and (match := self._roughly(self.own, step, window)):
-            self._sow(step, written, match.values)
             return self._carried(step, written, match, Verdict.IMPRECISE)
         return None
 

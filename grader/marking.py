@@ -78,6 +78,8 @@ def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
 
 
 def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
+    if len(verdicts) == 1 and method.credit[verdicts[0]] == 1:
+        return method.points[step]
     return tidy_score(method.points[step] * sum(map(method.credit.__getitem__, verdicts)) / len(verdicts))
 
 
@@ -235,6 +237,8 @@ class _Marking:
 
     def _outcome(self, step: Step) -> Outcome:
         finding = self.judge.findings[step.id]
+        if finding.verdict is Verdict.CORRECT:
+            return Outcome(Verdict.CORRECT, self.words.correct(step, finding.written))
         named = [cause.id for cause in finding.causes] if finding.verdict is Verdict.WRONG else []
         words = self.words.on(step, finding)
         return Outcome(finding.verdict, words, named[0] if named else None, tuple(named[1:]), bool(finding.blame))

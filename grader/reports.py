@@ -26,7 +26,8 @@ def grade_rows(assignment: Assignment, results: Sequence[StudentResult]) -> list
     for result in results:
         score, flags = result.score, " ".join(dict.fromkeys(flag.kind for flag in result.all_flags))
         percent = None if score is None or not result.max_score else round(100 * score / result.max_score, 1)
-        steps = [step.score for problem in result.problems for step in problem.steps] or [None] * len(labels)
+        steps: list[Any] = [step.score for problem in result.problems for step in problem.steps]
+        steps = steps or [None] * len(labels)
         rows.append([result.id, result.name, score, result.max_score, percent, result.status, flags, *steps])
     return rows
 
@@ -99,7 +100,7 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> list[di
         {
             "label": label, "name": name, "first": firsts[label],
             "success": round(100 * sum(step.score == step.max_score for step in steps) / len(steps)),
-            "verdicts": [counts[verdict] for counts in [Counter(step.verdict for step in steps)] for verdict in Verdict],
+            "verdicts": list(map(Counter(step.verdict for step in steps).__getitem__, Verdict)),
         }
         for name, (label, steps) in zip(names, found.items(), strict=False)
     ]  # fmt: skip
@@ -114,7 +115,8 @@ def class_report(
     steps = _by_step(assignment, marked)
     flags = [[_who([r]), flag.kind.replace("_", " "), flag.evidence] for r in marked for flag in r.all_flags]
     return render(
-        "report.html", title=assignment.title, students=len(results), marked=len(marked), max_score=assignment.max_score,
+        "report.html", title=assignment.title, students=len(results), marked=len(marked),
+        max_score=assignment.max_score,
         mean=round(fmean(scores), 2) if scores else None, median=median(scores) if scores else None,
         bands=[(f"{100 * band // BANDS}–{100 * (band + 1) // BANDS}%", bands[band]) for band in range(BANDS)],
         steps=steps, verdicts=[verdict.value for verdict in Verdict],

@@ -88,6 +88,7 @@ def read_times(table: Table, layout: Layout, local: tzinfo | None, near: datetim
     if doubtful and len(orders) != 1:
         if not near and len({tuple(sorted(found, key=lambda line: found[line][order])) for order in (0, -1)}) == 1:
             return {line: moments[0] for line, moments in found.items()}
-        message = f"{quote(doubtful[0].get(column))} could have the day or the month first. Format that column as 2027-03-04 17:00."
+        message = f"{quote(doubtful[0].get(column))} could have the day or the month first."
+        message += " Format that column as 2027-03-04 17:00."
         raise HandfitError(message, table.name, doubtful[0].line)
     return {line: moments[min(orders, default=0)] for line, moments in found.items()}

@@ -128,7 +128,7 @@ def _two_points(work: Work, earlier: Step, step: Step) -> Iterator[Cause]:
             for (x1, y1), (x2, y2) in combinations(zip(work.truth["x"], work.truth["y"], strict=True), 2)
             if x1 != x2 and window.holds(exact := (y2 - y1) / (x2 - x1))
             for slope in (exact, work.written["b"].value)
-            for x1, y1 in ((x1, y1), (x2, y2))  # noqa: B020
+            for x1, y1 in ((x1, y1), (x2, y2))
         ]
         if intercepts:
             yield Cause("slope_two_points", seeds={"a": dict.fromkeys(intercepts, blame)})

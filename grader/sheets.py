@@ -52,6 +52,8 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
     section: int | None = None
     waiting: tuple[int, str] | None = None
     for number, whole in enumerate(text.splitlines(), 1):
+        if not whole or (whole[0] == "#" and len(exercises) == 1):
+            continue
         line = COMMENT.sub("", whole) if "#" in whole else whole
         place, value = _split(line, exercises, section)
         if place is None and len(exercises) > 1 and (heading := PROBLEM_HEADING.match(whole)):
@@ -78,6 +80,9 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
 
 
 def _split(line: str, exercises: Sequence[Exercise], section: int | None) -> tuple[tuple[int, str] | None, str]:
+    label, colon, value = line.partition(":")
+    if colon and (place := place_label(label, exercises, section)):
+        return place, value.strip()
     for separator in SEPARATORS:
         for match in separator.finditer(line, 0, LONGEST_LABEL):
             if place := place_label(line[: match.start()], exercises, section):

@@ -63,7 +63,7 @@ def gather(paths: Sequence[Path], folder: Path) -> Iterator[Received]:
 
 
 def _from_folder(path: Path, name: str, assignment: Path) -> Iterator[Received]:
-    """Of a repository, only the answer sheet counts. Of the assignment folder, only sheets that were filled in place."""
+    """Of a repository, only the answer sheet counts. Of the assignment folder, only sheets filled in place."""
     entries = {entry.name: entry for entry in sorted(os.scandir(path), key=lambda entry: entry.name)}
     resolved = path.resolve()
     if REPOSITORY_MARKS & entries.keys() and resolved not in (assignment, *assignment.parents):
@@ -139,11 +139,12 @@ def _manifest(archive: zipfile.ZipFile) -> list[dict[str, str]]:
 
 def keep(folder: Path, received: Iterable[Received]) -> None:
     """Add a batch with each file that differs from the last one kept under its name."""
-    batches, latest = _batches(folder), {}
+    batches = _batches(folder)
+    latest: dict[str, str] = {}
     for batch in batches:
         with _opened(batch) as archive:
             latest |= {entry["name"]: entry["sha256"] for entry in _manifest(archive)}
-    manifest = []
+    manifest: list[dict[str, str]] = []
     with files.scratch(folder / ".incoming") as incoming:
         with zipfile.ZipFile(incoming / "batch.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content, trouble, repository, _ in received:

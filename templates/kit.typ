@@ -1,7 +1,7 @@
 {## The pieces that solution.jinja is built from, in Typst. ##}
 {% macro start(title, subtitle, paper) %}
 {% include "style.typ" %}
-#set page(footer: footer[{{ title }} · {{ subtitle }}])
+#footer.update[{{ title }} · {{ subtitle }}]
 = {{ title }}
 {{ subtitle }}
 #v(-0.5em)

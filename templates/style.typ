@@ -12,4 +12,6 @@
 #let hair = 0.4pt + luma(150)
 #let small(body) = text(size: 9pt, fill: soft, body)
 #let picture(svg, alt, width: 100%) = image(bytes(svg), format: "svg", alt: alt, width: width)
-#let footer(left) = context small[#left #h(1fr) #counter(page).display()]
+// The footer's text is a state, not part of the page style, so that Typst can reuse the layout of a classmate's sheet.
+#let footer = state("footer")
+#set page(footer: context small[#footer.get() #h(1fr) #counter(page).display()])

@@ -1,6 +1,6 @@
 {% import "kit.typ" as kit %}
 {% block style %}{% include "style.typ" %}{% endblock %}
-#set page(footer: footer[{{ title }} · {{ student.name or student.id }}])
+#footer.update[{{ title }} · {{ student.name or student.id }}]
 {% block header %}
 #grid(
   columns: (1fr, auto), column-gutter: 5mm, align: bottom,

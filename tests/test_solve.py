@@ -115,6 +115,7 @@ def test_degenerate_data_get_what_can_be_computed(run, rows, has, lacks, reason)
         "Our results\n\nhours\tmark\n1.5\t2\n\n2\t3.25\n4\t−9\n7\t1,000\n\t\nMeasured in May\n",
         "sep=;\nx;y\n1.5;2\n2;3.25\n4;-9\n7;1e3\n",
         "1.5 2\n2  3.25\n4 -9\n7 1000",
+        "x y\n1,5 2,0\n2 3,25\n4 -9\n7 1000",
         "y,x\n2,1.5\n3.25,2\n-9,4\n1000,7\n",
         "name,dose,effect\nA,1.5,2\nB,2,3.25\nC,4,-9\nD,7,1000\nTotal,14.5,996.25\n",
         ",dose,effect\n0,1.5,2\n1,2,3.25\n2,4,-9\n3,7,1000\n",
@@ -122,7 +123,7 @@ def test_degenerate_data_get_what_can_be_computed(run, rows, has, lacks, reason)
         TABLE.replace("x,y", "größe,café").encode("cp1252"),
         xlsx_bytes({"Data": [["Title"], ["x", "y"], [1.5, 2], [2, 3.25], [4, -9], [7, 1000]]}),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_data_file_as_people_save_it(run, content):
     assert solved(run, content) == solved(run, TABLE)

@@ -97,7 +97,8 @@ def export_classroom50(folder: PathLike, out: PathLike | None = None, *, progres
         )
         problems = public_record(assignment, student)["students"][0]["problems"]
         entries[key] = {"problems": problems, "worksheet": re.sub(r"(?m)^!\[.*\n", "", worksheet)}
-    shared = public_record(assignment, assignment.students[0]) | {"students": []}
+    shared = public_record(assignment, assignment.students[0])
+    del shared["students"]
     write_all(target, {
         "autograder/autograder.py": _script("classroom50.py.txt"),
         f"autograder/{CHECKER}": checker(assignment),

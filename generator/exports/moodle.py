@@ -6,7 +6,7 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from markupsafe import Markup
@@ -22,18 +22,18 @@ from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.problem import Estimate, Problem
 from handfit.core.rendering import Renderer
 from handfit.core.replay import Effort, Replay, Work
-from handfit.core.rounding import CUT, UP, Window, fixed, places
+from handfit.core.rounding import CUT, EXACT, UP, Window, fixed, places
 from handfit.core.suspects import suspects
-from handfit.core.typeset import TEXT, Printer
-from handfit.core.workings import rule
+from handfit.core.workings import described, remedy, rule
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import rounding_rule, settings_note
 
-ROUNDINGS = Effort((UP, CUT), 8, 24)
+ROUNDINGS = Effort((UP, CUT), 6, 12)
 SECONDS_EACH = 0.004
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
 
 
+@lru_cache(maxsize=1024)
 def _text(text: str) -> str:
     """Feedback or an option inside a blank. Moodle decodes it once, and then shows it as HTML."""
     twice = html.escape(html.escape(text, quote=False), quote=False)
@@ -60,7 +60,7 @@ class Cloze:
             weight = max(1, round(method.points[step.id] * self.scale / (1 + (step.kind is Kind.LINE))))
             shown = rule(method, step) if self.exercise.formulas and (step.routes or step.kind is Kind.LINE) else ""
             if step.kind is Kind.LINE:
-                blank = f"intercept {self._number(method.steps['a'], weight)} slope {self._number(method.steps['b'], weight)}"
+                blank = " ".join(f"{method.steps[c].name} {self._number(method.steps[c], weight)}" for c in "ab")
             else:
                 blank = self._number(step, weight) if step.routes else self._choice(step, weight)
             yield (
@@ -98,14 +98,13 @@ class Cloze:
         if step.kind is Kind.PROPORTION:
             alternatives += [f"={_range(Window(100 * w.low, 100 * w.high), decimals)}" for w in _windows([right], unit)]
         share = round(100 * method.credit[Verdict.IMPRECISE])
-        for fewer in range(max(0, places(right, -99)), decimals if share and right else 0):
+        for fewer in range(max(0, places(right, -EXACT)), decimals if share and right else 0):
             alternatives.append(f"%{share}%{fixed(right, fewer)}:0#Too few digits.")
         formula = _text(rule(method, step))
         for suspect in suspects(method, step, self.asked):
             if not suspect.routes:
                 mistake = suspect.mistake
-                what = mistake.says or Printer(TEXT, method.symbols, {})(mistake.routes[0].formula.tree)
-                words = _text(f"This is {what}. {mistake.advice.format_map(method.labels)}: ") + formula
+                words = _text(f"This is {described(method, mistake)}. {remedy(method, step, mistake)}")
                 wrong = [value for route in mistake.routes for value in self.replay.follow(step, route)]
                 alternatives += [f"{_range(window, decimals)}#{words}" for window in _windows(wrong, unit)[:4]]
         return f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}~*#Use {formula}}}"

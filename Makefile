@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := handfit.cli handfit.core handfit.generator handfit.grader
+
+.PHONY: demo test lint bench
+demo: .venv/installed
+	$(BIN)/handfit demo
+
+test: .venv/installed tests/browser/node_modules
+	$(BIN)/pytest -n auto --dist loadfile
+
+# mypy cannot follow the mapping of this folder to the name handfit, so it gets a link of that name.
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/handfit && cd $$links && \
+	MYPYPATH=$$links "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
+	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %); status=$$?; rm -r $$links; exit $$status
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/speed.py marking documents commands scale
+	$(BIN)/python benchmarks/accuracy.py
+
+.venv/installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	touch $@
+
+tests/browser/node_modules: tests/browser/package.json
+	@if command -v npm >/dev/null; then npm install --prefix tests/browser --no-package-lock --no-audit --no-fund && touch $@; \
+	else echo "npm is not installed, so the browser tests will be skipped."; fi
