@@ -80,6 +80,11 @@ class Method:
         """The steps that the printed route to a step rests on, in calculation order."""
         return [self.steps[other] for other in sorted(self._rests_on[name], key=self.rank.__getitem__)]
 
+    def scratch(self, step: Step) -> list[Step]:
+        """The steps on the way that are not asked, and whose formulas a student may need."""
+        unasked = (other for other in self.on_the_way(step.id) if other.id not in self.asked_ids)
+        return [other for other in unasked if other.id != "n" and not other.id.startswith("sum_")]
+
     @cached_property
     def _rests_on(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}

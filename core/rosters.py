@@ -11,7 +11,6 @@ from pathlib import Path
 
 from handfit.core.assignment import Student
 from handfit.core.errors import MAX_STUDENTS, HandfitError, printable, quote
-from handfit.core.files import safe_name
 from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key, read_table
 
 IDENTIFIERS = ("id", "login", "email", "github", "lms_id", "participant")
@@ -91,7 +90,7 @@ class Layout:
                 continue
             if self.header and (row.cells == self.header.cells or ("lms_id" in self.columns and not identifiers)):
                 continue
-            if identifiers or name:
+            if heading_key(name + "".join(identifiers.values())):
                 known_as = {kind: value for kind, value in identifiers.items() if kind != "id"}
                 yield row, Student(printable(next(iter(identifiers.values()), name)), name, known_as)
 
@@ -193,16 +192,6 @@ class Directory:
         if "participant" in identifiers and len(identifiers) > 1:
             del found[list(identifiers).index("participant")]
         return next((students for students in found if len(students) == 1), next(filter(None, found), []))
-
-    def by_file_name(self, name: str) -> list[Student]:
-        """The student whose id, made safe for a file, ends this name."""
-        return [
-            s
-            for (kind, _), found in self._known.items()
-            if kind == "id"
-            for s in found
-            if name.endswith(f"-{safe_name(s.id)}")
-        ]
 
     def same_as(self, listed: Student) -> list[Student]:
         """Who an entry of another list is. A name is enough only where there is nothing else to compare."""

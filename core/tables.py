@@ -22,6 +22,7 @@ WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 HEADER_WITHIN = 30
+MOST_CELLS = 20_000_000
 
 
 class Row(NamedTuple):
@@ -91,9 +92,7 @@ def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
     try:
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                check_size(
-                    sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES // 2, f"{name}, unpacked"
-                )
+                check_size(sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES, f"{name}, unpacked")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
@@ -101,6 +100,8 @@ def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
         raise HandfitError(
             f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name
         ) from None
+    if sheet.height * sheet.width > MOST_CELLS:
+        raise HandfitError(f"the sheet spans more than the limit of {MOST_CELLS:,} cells. Delete stray cells.", name)
     for line, values in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
         if "".join(cells := [_cell_text(value) for value in values]).strip():
             yield Row(line, cells)

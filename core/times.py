@@ -27,6 +27,10 @@ def read_time(text: str, local: tzinfo | None) -> list[datetime]:
     """
     from dateutil.parser import parse
 
+    if re.fullmatch(r"[4-7]\d{4}(?:[.,]\d+)?", text):  # A spreadsheet's count of days.
+        text = str(datetime(1899, 12, 30) + timedelta(seconds=round(86400 * float(text.replace(",", ".")))))
+    if re.fullmatch(r"[12]\d{9}(?:\d{3})?", text):  # Unix time, in seconds or milliseconds.
+        return [datetime.fromtimestamp(int(text[:10]), timezone.utc)]
     # dateutil reads GMT+1 as POSIX does, one hour behind. Google Forms means one hour ahead.
     text = re.sub(r"\b(?:GMT|UTC)(?=[-+]\d)", " ", text.strip()[:80])
     if not re.search(r"\d{4}|\d+[/.-]\d+[/.-]\d+", text) or (re.fullmatch(r"[\d.]*", text) and text.count(".") < 2):

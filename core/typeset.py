@@ -6,7 +6,7 @@ import ast
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
 
@@ -22,7 +22,10 @@ SYMBOL = re.compile(rf"(Σ?)(.*?)([{BAR}{HAT}]?)(?:_(.+?))?(²?)(\(.*\))?", re.D
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
-    """Patterns for each construction. `letter` and `word` also escape, since symbols can be an instructor's text."""
+    """Patterns for each construction. `letter` and `word` also escape, since symbols can be an instructor's text.
+
+    A `flat` dialect has no layout at all. One with a `slash` writes fractions on one line.
+    """
 
     letter: Callable[[str], str]
     word: Callable[[str], str]
@@ -40,12 +43,13 @@ class Dialect:
     hat: str
     sigma: str
     flat: bool = False
+    slash: bool = False
 
     def join(self, *parts: str) -> str:
         return parts[0] if len(parts) == 1 else self.row.format(self.gap.join(parts))
 
     def operator(self, sign: str) -> str:
-        return sign if self.flat and sign in "·," else self.sign.format(escape(sign) if self is MATHML else sign)
+        return sign if self.flat and sign in "·," else self.sign.format(escape(sign) if "<" in self.sign else sign)
 
     def numeral(self, text: str) -> str:
         return self.number.format(text if self in (LATEX, TYPST) else minus(text))
@@ -71,7 +75,7 @@ def _latex_word(text: str) -> str:
 TEXT = Dialect(
     letter=str, word=str, number="{}", sign=" {} ", row="{}", gap="",
     fraction="{}/{}", root="√{}", square="{}²", brackets="({})", size="|{}|",
-    subscript="{}({})", bar="{}" + BAR, hat="{}" + HAT, sigma="Σ", flat=True,
+    subscript="{}({})", bar="{}" + BAR, hat="{}" + HAT, sigma="Σ", flat=True, slash=True,
 )
 TYPST = Dialect(
     letter=str, word=lambda text: f"upright({typst_string(text)})", number="{}", sign="{}", row="{}", gap=" ",
@@ -84,7 +88,7 @@ MATHML = Dialect(
     fraction="<mfrac>{}{}</mfrac>", root="<msqrt>{}</msqrt>", square="<msup>{}<mn>2</mn></msup>",
     brackets='<mrow><mo stretchy="false">(</mo>{}<mo stretchy="false">)</mo></mrow>',
     size="<mrow><mi>|</mi>{}<mi>|</mi></mrow>", subscript="<msub>{}{}</msub>",
-    bar='<mover accent="true">{}<mo stretchy="false">¯</mo></mover>',
+    bar='<mover accent="true" class="bar-over">{}<mo stretchy="false">¯</mo></mover>',
     hat='<mover accent="true">{}<mo stretchy="false">ˆ</mo></mover>', sigma='<mi mathvariant="normal">Σ</mi>',
 )
 LATEX = Dialect(
@@ -93,6 +97,8 @@ LATEX = Dialect(
     size=r"\lvert {}\rvert", subscript="{}_{{{}}}", bar=r"\bar{{{}}}", hat=r"\hat{{{}}}", sigma=r"\Sigma",
 )
 # fmt: on
+UNDER_A_MATHML_ROOT = replace(MATHML, fraction='<mrow>{}<mo stretchy="false">/</mo>{}</mrow>', slash=True)
+"""With no maths font, as on many phones, a root sign cannot grow, and would seem to cover only a numerator."""
 
 
 @lru_cache(maxsize=2048)
@@ -126,12 +132,14 @@ class Printer:
     def __call__(self, node: ast.expr) -> str:
         return self._print(node)[0]
 
-    def terms(self, numbers: Sequence[str]) -> str:
-        """A column of numbers added up."""
-        parts = [self.dialect.numeral(numbers[0])]
-        for number in numbers[1:]:
-            parts += [self.dialect.operator("−" if number[0] == "-" else "+"), self.dialect.numeral(number.lstrip("-"))]
-        return self.dialect.join(*parts)
+    def terms(self, numbers: Sequence[str]) -> list[str]:
+        """A column of numbers added up, in pieces that a line can break between."""
+        d = self.dialect
+        rest = [
+            d.join(d.operator("−" if number[0] == "-" else "+"), d.numeral(number.lstrip("-")))
+            for number in numbers[1:]
+        ]
+        return [d.numeral(numbers[0]), *rest]
 
     def _print(self, node: ast.expr) -> tuple[str, int]:
         """The printed form, and how tightly it binds."""
@@ -148,7 +156,7 @@ class Printer:
                 return d.join("−" if d.flat else d.operator("−"), self._held(operand, PRODUCT)), SUM
             case ast.BinOp(left, ast.Pow(), _):
                 return d.square.format(self._held(left, ATOM)), SIGMA
-            case ast.BinOp(left, ast.Div(), right) if d.flat:
+            case ast.BinOp(left, ast.Div(), right) if d.slash:
                 return d.fraction.format(self._held(left, PRODUCT), self._held(right, SIGMA)), PRODUCT
             case ast.BinOp(left, ast.Div(), right):
                 return d.fraction.format(self(left), self(right)), SIGMA
@@ -177,6 +185,8 @@ class Printer:
         match function:
             case "cell":
                 return self._print(first)
+            case "sqrt" if d is MATHML:
+                return d.root.format(replace(self, dialect=UNDER_A_MATHML_ROOT)(first)), ATOM
             case "sqrt":
                 return d.root.format(self._held(first, ATOM) if d.flat else self(first)), SIGMA if d.flat else ATOM
             case "abs":

@@ -15,17 +15,18 @@ from handfit.core.problem import Reference, equation
 from handfit.core.rounding import fixed, places
 from handfit.core.typeset import TEXT, Dialect, Printer
 
+SMALLEST_P = 1e-6
 MOST_TERMS = 12
 MOST_EXTRA_DIGITS = 14
 
 
 class Working(NamedTuple):
-    """The digits shown for each input of a step, or for each term of its sum, and for its result."""
+    """The digits shown for a step's inputs, or the terms of its sum, and for its result, with the sign before it."""
 
     numbers: dict[str, str]
     terms: list[str]
     result: str
-    exact: bool
+    sign: str
 
 
 def digits(value: Real, decimals: int) -> str:
@@ -36,16 +37,19 @@ def work_out(reference: Reference, step: Step) -> Working:
     method, value = reference.method, reference[step.id]
     route = method.printed_route(step).formula
     decimals = places(float(value), method.decimals[step.id], step.figures)
+    if step.kind is Kind.PROBABILITY and value < SMALLEST_P:
+        return Working(next(_substitutions(reference, step)(0))[0], [], f"{SMALLEST_P:f}", "<")
     if step.kind is Kind.PROBABILITY:
-        decimals = min(places(float(value), decimals), 10)
+        decimals = places(float(value), decimals)
     attempts = _sums(reference, route.text) if route.sums else _substitutions(reference, step)
     # A result that lies just on a half may not be reached from rounded inputs: then it is shown one digit further.
     for shown in (decimals, decimals + 1):
         result = fixed(value, shown, trim=True)
         for numbers, terms, again in attempts(min(method.decimals[step.id], 4)):
             if again is None or float(fixed(again, shown)) == float(result):
-                return Working(numbers, terms, result, isinstance(value, Fraction) and Fraction(result) == value)
-    return Working(numbers, terms, result, False)
+                exact = isinstance(value, Fraction) and Fraction(result) == value
+                return Working(numbers, terms, result, "=" if exact else "≈")
+    return Working(numbers, terms, result, "≈")
 
 
 Attempts = Callable[[int], Iterator[tuple[dict[str, str], list[str], Any]]]
@@ -118,10 +122,8 @@ def chain(reference: Reference, step: Step, working: Working, dialect: Dialect) 
     method = reference.method
     printer = Printer(dialect, method.symbols, working.numbers)
     symbol, result = dialect.symbol(step.symbol), dialect.numeral(working.result)
-    middle = [] if step.id.startswith("sum_") or step.id == "n" else [right_side(method, step, dialect)]
-    if working.terms or working.numbers:
-        middle.append(
-            printer.terms(working.terms) if working.terms else printer(method.printed_route(step).formula.tree)
-        )
-    links = [dialect.join(dialect.operator("="), link) for link in middle if link != result]
-    return [symbol, *links, dialect.join(dialect.operator("=" if working.exact else "≈"), result)]
+    middle = [] if step.id.startswith("sum_") or step.id in ("n", "df_reg") else [right_side(method, step, dialect)]
+    first, *terms = printer.terms(working.terms) if working.terms else [result]
+    middle.append(printer(method.printed_route(step).formula.tree) if working.numbers else first)
+    links = [dialect.join(dialect.operator("="), link) for link in middle if link != result or terms]
+    return [symbol, *links, *terms, dialect.join(dialect.operator(working.sign), result)]

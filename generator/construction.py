@@ -77,6 +77,8 @@ class Builder:
         gaps, spread = np.diff(xs), xs[:, -1] - xs[:, 0]
         distinct = (gaps > 0).sum(1) + 1
         good = (xs[:, 0] >= grid.low) & (xs[:, -1] <= grid.high) & (distinct >= max(4, min(0.65 * n, 0.6 * grid.span)))
+        repeats = 2 + n // grid.span
+        good &= (xs[:, repeats:] > xs[:, :-repeats]).all(1)
         return np.unique(xs[good & (spread >= 0.5 * grid.span) & (gaps.max(1) <= 0.5 * spread)], axis=0)
 
     def build(self, rng: np.random.Generator) -> Problem | None:

@@ -32,7 +32,7 @@ def document(render: Renderer, template: str, stem: str, values: dict[str, Any],
     """A rendered template as files. Markdown has its pictures beside it. `text` is the users' text in it."""
     source = render(template, **values, stem=Path(stem).name)
     if render.form == "pdf":
-        return {f"{stem}.pdf": compile_pdf(source, needs_system_fonts(text))}
+        return {f"{stem}.pdf": compile_pdf(source, needs_system_fonts(text), render.own)}
     pictures = _pictures(values["problems"], values.get("qr_code")) if render.form == "md" else ()
     return {f"{stem}.{render.format.suffix}": source, **{f"{stem}-{picture.name}": picture.svg for picture in pictures}}
 

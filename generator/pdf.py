@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from handfit.core.errors import HandfitError
@@ -15,21 +16,19 @@ SURELY_BUNDLED = "\u017f"
 
 
 @cache
-def _compiler(system_fonts: bool) -> Any:
-    """One compiler, used again and again. Its root is an empty folder, so a template can read no file."""
+def _compiler(system_fonts: bool, own: Path | None = None) -> Any:
+    """One compiler, used again and again. A template can read only the files in the instructor's `own` templates."""
     import typst
 
-    root = tempfile.TemporaryDirectory()
-    compiler = typst.Compiler(root=root.name, ignore_system_fonts=not system_fonts)
-    root.cleanup()
-    return compiler
+    with tempfile.TemporaryDirectory() as empty:
+        return typst.Compiler(root=str(own or empty), ignore_system_fonts=not system_fonts)
 
 
-def compile_pdf(source: str, system_fonts: bool = False) -> bytes:
+def compile_pdf(source: str, system_fonts: bool, own: Path | None) -> bytes:
     import typst
 
     try:
-        made: bytes = _compiler(system_fonts).compile(
+        made: bytes = _compiler(system_fonts, own).compile(
             source.encode(errors="replace"), format="pdf", timestamp=TIMESTAMP
         )
     except typst.TypstError as error:

@@ -141,7 +141,7 @@ class Solution:
         """The results in the story's words."""
         exercise, reference, labels, show = self.exercise, self.reference, self.labels, self.shown
         x, y = exercise.x, exercise.y
-        unit = f" {y.unit}" * bool(y.unit)
+        unit = y.unit if y.unit in ("", "%") else f" {y.unit}"
         change = f"{show('b').lstrip('−')}{unit} {'higher' if reference['b'] > 0 else 'lower'}"
         yield (
             f"{labels['b']} = {show('b')}: where {x.in_sentence}{f' ({x.unit})' * bool(x.unit)} is higher by 1, "

@@ -171,10 +171,10 @@ class Worksheets:
 
     def _common(self, index: int, exercise: Exercise) -> dict[str, Any]:
         method, form = exercise.method, self.render.format
-        given = set(method.asked_ids) | {"n"}
+        given: set[str] = set()
         steps = []
         for step in method.asked:
-            scratch = [s for s in method.on_the_way(step.id) if s.id not in given and not s.id.startswith("sum_")]
+            scratch = [s for s in method.scratch(step) if s.id not in given]
             given |= {s.id for s in scratch}
             printed = (
                 exercise.formulas

@@ -28,7 +28,7 @@ class Value:
 
     @classmethod
     def load(cls, path: Path) -> Value:
-        text = read_text(path, MAX_SHEET_BYTES)
+        text = read_text(path, MAX_SHEET_BYTES).replace("\xa0", " ")
         try:
             _check_extent(text, path)
             node = yaml.compose(text, yaml.BaseLoader)
@@ -41,7 +41,9 @@ class Value:
                 f"this is not valid YAML ({problem}). Indent with spaces, and put text that holds : or {{ in quotes."
             )
             raise HandfitError(message, path, mark.line + 1 if mark else None) from None
-        return cls(node or yaml.MappingNode("", []), path, "the file")
+        if node is None:
+            raise HandfitError("the file is empty. Start an exercise with `handfit new`.", path)
+        return cls(node, path, "the file")
 
     def refuse(self, message: str) -> NoReturn:
         raise HandfitError(message, self.file, self.line)

@@ -26,7 +26,7 @@ class Override:
 
 @dataclass
 class Corrections:
-    """`assigned` maps a source to its student, or to None to leave it out. `worked` maps a student to the id and
+    """`assigned` maps a source's key to its student, or to None to leave it out. `worked` maps a student to the id and
     the number of redraws of the worksheet that they worked."""
 
     overrides: list[Override] = field(default_factory=list)

@@ -72,7 +72,7 @@ def _graded(
             results, looks = _mark_class(assignment, corrections, intake, draft, Assignment.templates(folder), progress)
             _keep_strangers(folder / RESULTS, draft)
     changes = [(r.id, before[r.id], r.score) for r in results if before.get(r.id, r.score) != r.score]
-    return Graded(assignment, folder, results, looks, changes, intake.participants)
+    return Graded(assignment, folder, results, looks, changes, intake.senders.participants)
 
 
 Job = tuple[Student, list[Submission]]
@@ -166,10 +166,8 @@ def assign(folder: PathLike, source: str, student: str | None) -> Graded:
     """Say whose a listed file or row is, or with None leave it out, and regrade."""
 
     def correct(assignment: Assignment, corrections: Corrections) -> None:
-        sources = Intake(assignment, store.kept(Path(folder))).sources
-        found = [name for name in sources if name == source] or [
-            name for name in sources if name.endswith(f"/{source}")
-        ]
+        keys = Intake(assignment, store.kept(Path(folder)), corrections.assigned).keys
+        found = [keys[source]] if source in keys else [key for name, key in keys.items() if name.endswith(f"/{source}")]
         if len(found) != 1:
             raise HandfitError(
                 f"{quote(source, 200)} is not one of the files or rows handed in. Give it as `grade` lists it."

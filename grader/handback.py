@@ -15,8 +15,9 @@ from handfit.core.tables import Table, heading_key, read_table, with_column
 from handfit.grader import ci_reports, store
 from handfit.grader.documents import sheet_text, suffix
 from handfit.grader.grading import Graded, grade
-from handfit.grader.intake import CANVAS, MOODLE, TABLES
+from handfit.grader.intake import TABLES
 from handfit.grader.results import StudentResult, tidy_score
+from handfit.grader.senders import MOODLE, canvas_name
 
 ITEM_NAME = re.compile(
     r"(?:Assignment: |Quiz: )?(.*?)(?: \(\d+\)| \(Real\)| \[Total Pts:.*| Points Grade.*)?", re.DOTALL
@@ -129,9 +130,7 @@ def export_canvas_feedback(folder: PathLike, out: PathLike | None = None) -> Exp
     sent = {
         result.source: result
         for result in graded.students
-        if (name := CANVAS.fullmatch(result.source.rpartition("/")[2]))
-        and name["attachment"]
-        and suffix(result.source) not in TABLES
+        if (name := canvas_name(result.source)) and name["attachment"] and suffix(result.source) not in TABLES
     }
     if not sent:
         raise HandfitError("no marked work is a file from a Canvas zip. Give `handfit grade` the downloaded zip.")

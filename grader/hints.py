@@ -32,7 +32,7 @@ def hints(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> li
         ]
         found = [f"You need {listed(names)}."] if names else []
         if exercise.formulas:
-            scratch = [s for s in method.on_the_way(step.id) if s.id not in method.asked_ids and s.id != "n"]
+            scratch = method.scratch(step)
             way = listed(rule(method, s) for s in scratch) if scratch and step.kind is not Kind.LINE else ""
             found.append(f"{rule(method, step)}{f', where {way}' * bool(way)}.")
             found += _with_own_numbers(reference, step, answers)

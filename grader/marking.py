@@ -197,8 +197,10 @@ class _Marking:
         findings = self.judge.findings
         if all(finding.verdict is Verdict.CORRECT for finding in findings.values()):
             return ()
+        # A blank counts against a sheet, unless a later answer shows that the sums were worked all the same.
+        later = (name for name in self.judge.work.behind if not self.method.steps[name].from_data)
         solved = any(
-            f.verdict is Verdict.CORRECT and self.method.steps[n].kind is Kind.NUMBER for n, f in findings.items()
+            "y" in self.method.sources[name] and self.method.steps[name].kind is not Kind.CELL for name in later
         )
         sound = unsound = 0
         for step in (step for step in self.method.asked if step.from_data):

@@ -49,7 +49,7 @@ def tidy(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return not text[-1:].isalnum() and all(c.isspace() or invisible(c) or c in "_-–—" for c in text)
+    return not text[-1:].isalnum() and all(c.isspace() or invisible(c) or c in "_-–—" for c in set(text))
 
 
 def read_number(text: str, kind: Kind = Kind.NUMBER, units: Sequence[str] = ()) -> list[Written]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
+from handfit.core.assignment import Assignment
 from handfit.core.errors import HandfitError, quote
 from handfit.core.exercise import Exercise
 from handfit.core.labels import place_label
@@ -57,6 +58,11 @@ class Responses:
             if not sheet.empty and row.cells != self.layout.header.cells:
                 yield row, sheet
 
+    def lacking(self, assignment: Assignment) -> list[str]:
+        """The labels of the asked steps that have no column."""
+        asked = [(i, step.id) for i, exercise in enumerate(assignment.exercises) for step in exercise.method.asked]
+        return [assignment.label(*place) for place in asked if place not in self.places.values()]
+
     def overflows(self, row: Row) -> bool:
         """Whether a row has more cells than the heading, as when decimal commas are not quoted."""
         assert self.layout.header
@@ -77,6 +83,11 @@ def read_times(table: Table, layout: Layout, local: tzinfo | None, near: datetim
     """
     column = layout.columns.get("time")
     found = {row.line: moments for row in layout.body if (moments := read_time(row.get(column), local))}
+    if near and (
+        odd := next((r for r in layout.body if r.line not in found and re.search(r"\d", r.get(column))), None)
+    ):
+        message = f"{quote(odd.get(column))} is not a time that can be read. Format that column as 2027-03-04 17:00."
+        raise HandfitError(message, table.name, odd.line)
     orders = {0, -1}
     for row in layout.body:
         numbers = re.match(r"(\d\d?)[/.-](\d\d?)[/.-]", row.get(column))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from handfit.core.exercise import Exercise
@@ -13,6 +14,9 @@ from handfit.grader.numbers import is_blank
 
 ID_LABELS = frozenset(["id", "studentid", "studentnumber", "studentno", "sid"])
 IGNORED_LABELS = frozenset(["name", "student", "studentname", "date", "class", "course", "section"])
+SPARE_LINES = 500
+LONGEST_LINE = 7000
+"""Enough for a table column of the longest answers."""
 SEPARATORS = (re.compile("[:：]"), re.compile("[=≈＝\t]"))
 COMMENT = re.compile(r"(?:^|\s)#.*")
 PROBLEM_HEADING = re.compile(r"[#\[*\s]*(?:problem|question|exercise) ?(\d{1,3})\b(?!\.\S)", re.IGNORECASE)
@@ -38,6 +42,11 @@ class Sheet:
     def empty(self) -> bool:
         return all(is_blank(answer.text) for answers in self.answers for answer in answers.values())
 
+    @property
+    def typed(self) -> list[dict[str, str]]:
+        """The answers alone, to compare one sheet with another."""
+        return [{step: answer.text for step, answer in answers.items() if answer.text} for answers in self.answers]
+
     def put(self, problem: int, step: str, answer: Answer) -> None:
         earlier = self.answers[problem].get(step)
         if earlier is None or is_blank(earlier.text):
@@ -51,9 +60,14 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
     sheet = Sheet([{} for _ in exercises])
     section: int | None = None
     waiting: tuple[int, str] | None = None
+    room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
     for number, whole in enumerate(text.splitlines(), 1):
-        if not whole or (whole[0] == "#" and len(exercises) == 1):
+        if not whole or (whole[0] == "#" and len(exercises) == 1) or whole.isspace():
             continue
+        if (room := room - 1) < 0:
+            sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read only up to line {number})", number))
+            break
+        whole = whole[:LONGEST_LINE]
         line = COMMENT.sub("", whole) if "#" in whole else whole
         place, value = _split(line, exercises, section)
         if place is None and len(exercises) > 1 and (heading := PROBLEM_HEADING.match(whole)):
@@ -84,7 +98,7 @@ def _split(line: str, exercises: Sequence[Exercise], section: int | None) -> tup
     if colon and (place := place_label(label, exercises, section)):
         return place, value.strip()
     for separator in SEPARATORS:
-        for match in separator.finditer(line, 0, LONGEST_LABEL):
+        for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
             if place := place_label(line[: match.start()], exercises, section):
                 return place, line[match.end() :].strip()
     return None, ""

@@ -34,13 +34,9 @@ def contenders(submissions: Sequence[Submission]) -> list[Submission]:
     for submission in sorted(
         [*latest.values(), *(s for s in pool if not (s.verified and s.order))], key=lambda s: s.late
     ):
-        if all(_typed(submission) != _typed(other) for other in distinct):
+        if all(submission.sheet.typed != other.sheet.typed for other in distinct):
             distinct.append(submission)
     return distinct
-
-
-def _typed(submission: Submission) -> list[dict[str, str]]:
-    return [{step: a.text for step, a in answers.items() if a.text} for answers in submission.sheet.answers]
 
 
 class Marker:
@@ -116,7 +112,7 @@ def _repeat_flags(
         )
     contending = [submission for submission, _ in marked]
     if not chosen.late and (
-        late := [s for s in submissions if s.late and s not in contending and _typed(s) != _typed(chosen)]
+        late := [s for s in submissions if s.late and s not in contending and s.sheet.typed != chosen.sheet.typed]
     ):
         yield Flag("late_not_counted", f"{late[-1].source} came late, so the work that was on time counts.")
 

@@ -36,7 +36,7 @@
 
 {% for columns in problem.tables %}
 #block(breakable: {{ ("true" if problem.rows|length > 16 else "false")|safe }}, table(
-  columns: (9mm, 21mm, 21mm, {% for column in columns %}{{ ("1.4fr" if column.id == "table_dxy" else "1fr")|safe }}, {% endfor %}), align: center + horizon, stroke: hair,
+  columns: (9mm, 21mm, 21mm, {% for column in columns %}{{ ("1.6fr" if column.id == "table_dxy" else "1fr")|safe }}, {% endfor %}), align: center + horizon, stroke: hair,
   inset: (x: 3pt, y: {{ ("4.5pt" if problem.rows|length > 12 else "6pt")|safe }}),
   table.header(
     table.hline(stroke: 0.8pt), small[Row],
@@ -44,7 +44,7 @@
     [{% if variable.heading %}#text(size: 8.5pt, hyphenate: true)[{{ variable.heading }}] \ {% endif %}{{ variable.symbol }}],
     {% endfor %}
     {% for column in columns %}
-    [{{ column.heading }}{% if column.label %} \ #small[{{ column.label }}]{% endif %}],
+    [#box[{{ column.heading }}]{% if column.label %} \ #small[{{ column.label }}]{% endif %}],
     {% endfor %}
     table.hline(stroke: 0.8pt),
   ),

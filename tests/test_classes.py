@@ -419,3 +419,26 @@ def test_grading_on_every_core_gives_the_same_bytes(run, small_class, monkeypatc
 def test_a_record_from_a_later_handfit_is_refused(run, small_class):
     write("hw/assignment.json", json.dumps({"format": 2}))
     assert "Upgrade handfit" in run("grade", "hw", status=2).err
+
+
+def test_an_assignment_by_hand_holds_for_that_content_only(run, small_class):
+    run("grade", "hw", write("answers.txt", sheet("00123").replace("00123", "unknown")), status=1)
+    run("assign", "hw", "answers.txt", "00123")
+    run("grade", "hw", write("answers.txt", sheet("00456", a="999")))
+    assert scores() == {"00123": 6, "00456": 5, "00789": None}
+
+
+def test_a_mended_id_clears_the_listing(run, small_class):
+    run("grade", "hw", write("a.txt", sheet("00123").replace("00123", "00132")), status=1)
+    run("grade", "hw", write("a.txt", sheet("00123")))
+
+
+@pytest.mark.parametrize("time", ["46451.5", "1804248000", "5 March 2027, 12:00 PM", "05.03.2027 12:00"])
+def test_a_late_time_in_any_spelling(run, small_class, time):
+    run("grade", "hw", form([time, "", "00123", *row("00123")]))
+    assert results()["00123"]["submitted"] == "2027-03-05T12:00:00+00:00" and results()["00123"]["status"] == "late"
+
+
+def test_a_missing_column_or_an_unreadable_time_is_listed(run, small_class):
+    assert "no column is headed 'x̄'" in run("grade", "hw", write("t.csv", "id,b\n00123,2\n"), status=1).out
+    assert "not a time" in run("grade", "hw", form(["week 9", "", "00123", *row("00123")]), status=1).out

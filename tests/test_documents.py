@@ -130,7 +130,8 @@ def test_own_templates_override_a_block_or_a_whole_file(run, issue):
         "mine/worksheet.html",
         '{% extends "handfit/worksheet.html" %}{% block instructions %}Ink only, {{ student.id }}{% endblock %}',
     )
-    write("mine/worksheet.typ", "Just {{ title }}")
+    write("mine/worksheet.typ", '#read("word.txt") {{ title }}')
+    write("mine/word.txt", "Just")
     write("mine/feedback.html", "Got {{ score }}")
     issue("dwarfs", "--templates", "mine", count=1, form="html,pdf")
     assert "Ink only, s001" in text_of("hw/students/s001/worksheet.html") and "Rounding" in text_of(

@@ -63,7 +63,7 @@ def test_each_line_of_working_can_be_reproduced_from_its_digits(problem, notatio
     reference = Reference(Exercise(steps=EVERY_STEP, notation=notation), problem)
     checked = 0
     for step in (step for step in reference.method.asked if step.routes):
-        *_, numbers, result = (link.lstrip(" =≈") for link in chain(reference, step, work_out(reference, step), TEXT))
+        *_, numbers, result = re.split(" [=≈<] ", "".join(chain(reference, step, work_out(reference, step), TEXT)))
         if re.fullmatch(r"[\d.+−×/()²√ ]+", numbers):
             code = numbers.replace("−", "-").replace("×", "*").replace("²", "**2").replace("√(", "sqrt(")
             value = eval(re.sub(r"√([\d.]+)", r"sqrt(\1)", code), {"sqrt": math.sqrt})

@@ -29,7 +29,7 @@ def _packer(assignment: Assignment, own: Path | None) -> Callable[[Sequence[Stud
     def pack(students: Sequence[Student]) -> bytes:
         sheets = [render("worksheet.typ", **documents.values(student, "pdf")) for student in students]
         source = render("pack.typ", title=assignment.title, paper=assignment.paper, sheets=sheets)
-        return compile_pdf(source, needs_system_fonts(documents.text_of(*students)))
+        return compile_pdf(source, needs_system_fonts(documents.text_of(*students)), own)
 
     return pack
 

@@ -28,7 +28,9 @@ from handfit.core.workings import described, remedy, rule
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import rounding_rule, settings_note
 
-ROUNDINGS = Effort((UP, CUT), 6, 12)
+ROUNDINGS = Effort((UP, CUT), 8, 24)
+BRIDGED = 2
+"""Honest values this many units apart have others between them, which a short replay does not list."""
 SECONDS_EACH = 0.004
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
 
@@ -106,7 +108,7 @@ class Cloze:
                 mistake = suspect.mistake
                 words = _text(f"This is {described(method, mistake)}. {remedy(method, step, mistake)}")
                 wrong = [value for route in mistake.routes for value in self.replay.follow(step, route)]
-                alternatives += [f"{_range(window, decimals)}#{words}" for window in _windows(wrong, unit)[:4]]
+                alternatives += [f"{_range(window, decimals)}#{words}" for window in _windows(wrong, unit)[:6]]
         return f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}~*#Use {formula}}}"
 
 
@@ -115,8 +117,8 @@ def _windows(values: Iterable[float], unit: float) -> list[Window]:
     if not unit:
         return [Window(value, value) for value in sorted(set(values))]
     units = sorted({round(end) for value in values for end in (value / unit, int(value / unit * (1 + 1e-12)))})
-    starts = [u for i, u in enumerate(units) if i == 0 or u - units[i - 1] > 1]
-    stops = [u for i, u in enumerate(units) if i == len(units) - 1 or units[i + 1] - u > 1]
+    starts = [u for i, u in enumerate(units) if i == 0 or u - units[i - 1] > BRIDGED]
+    stops = [u for i, u in enumerate(units) if i == len(units) - 1 or units[i + 1] - u > BRIDGED]
     return [Window((start - 0.5) * unit, (stop + 0.5) * unit) for start, stop in zip(starts, stops, strict=True)]
 
 
