@@ -10,9 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import product
 
-from students import LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
+from students import EVERY, LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
 
 from handfit.core.exercise import Clean, Exercise, Variable
+from handfit.core.problem import Problem
 from handfit.generator.drawing import Drawer
 from handfit.grader.copying import Classmates
 from handfit.grader.marking import mark_problem
@@ -37,6 +38,10 @@ TARGETS = {
     "score of made-up, self-consistent numbers": (0, 0.1),
 }
 FAULTLESS, SLIPS, NAMED, BLAMED, SECOND, COPY_SCORE, COPY_FLAGGED, HONEST_FLAGGED, INVENTED = TARGETS
+ANY_STEPS = "faultless sheets that lose any mark, with a random choice of steps"
+ANY_SCALE = "faultless sheets that lose any mark, on data from hundredths to thousands"
+X_SCALES = [(1, 10, 0), (150, 40, 0), (100, 900, 0), (1, 3, 1), (1.4, 0.4, 2)]
+Y_SCALES = [(30, 0), (600, 0), (4, 1), (20, 2), (1, 2)]
 PEN_SLIPS = {None, "digits_transposed", "decimal_point_slipped", "sign_flipped"}
 
 
@@ -151,6 +156,27 @@ class Trial:
         self.note(INVENTED, self.mark(sheet).score / len(self.asked))
 
 
+def unusual(job):
+    """Whether each faultless sheet loses a mark, with any choice of steps or on data of any scale."""
+    kind, sheets, seed = job
+    rng, lost = random.Random(f"{kind}{seed}"), []
+    while len(lost) < sheets:
+        asked, n, sign = rng.choice([SHORT, LONG]), rng.randint(5, 15), rng.choice([1, -1])
+        (start, width, x_places), (height, y_places) = X_SCALES[0], Y_SCALES[0]
+        if kind == ANY_STEPS:
+            share = rng.choice([0.15, 0.5])
+            asked = [step for step in EVERY.split() if rng.random() < share] or ["b"]
+        else:
+            (start, width, x_places), (height, y_places) = rng.choice(X_SCALES), rng.choice(Y_SCALES)
+        shares = [rng.random() for _ in range(n)]
+        x = tuple(f"{start + width * share:.{x_places}f}" for share in shares)
+        y = tuple(f"{height * rng.gauss(2 + sign * share, 0.17):.{y_places}f}" for share in shares)
+        with suppress(Stuck):
+            sheet = Student(x, y, asked, rng).sheet()
+            lost.append(mark_problem(Exercise(steps=tuple(asked)), Problem(x, y), sheet).score < len(asked))
+    return kind, lost
+
+
 def run_trial(job):
     trial = Trial(*job)
     return trial.seen, trial.misses
@@ -181,6 +207,9 @@ def report(rates):
 
 
 if __name__ == "__main__":
+    sheets, seed = int(sys.argv[1]) if sys.argv[1:] else 8000, sys.argv[2] if sys.argv[2:] else "1"
     with ProcessPoolExecutor() as pool:
-        rates, _ = measure(int(sys.argv[1]) if sys.argv[1:] else 8000, sys.argv[2] if sys.argv[2:] else "1", pool.map)
-    sys.exit(not report(rates))
+        met = report(measure(sheets, seed, pool.map)[0])
+        for kind, lost in pool.map(unusual, [(kind, sheets // 2, seed) for kind in (ANY_STEPS, ANY_SCALE)]):
+            print(f"| {kind} | {len(lost):,} | | {sum(lost) / len(lost):.2%} |", "|" * len(TOLERANCES))
+    sys.exit(not met)

@@ -7,6 +7,10 @@ from scipy import special
 
 SHORT = ["mean_x", "mean_y", "ss_x", "sp", "b", "a", "r2", "t_b"]
 LONG = ["mean_x", "mean_y", "ss_x", "ss_y", "sp", "r", "b", "a", "ssr", "sse", "r2", "mse", "f", "se_b", "t_b", "p_b"]
+EVERY = (
+    "n sum_x sum_y sum_xx sum_yy sum_xy mean_x mean_y ss_x ss_y sp sd_x sd_y cov r b a ssr sse r2 df msr mse se_est f "
+    "se_b t_b p_b se_a t_a p_a t_crit ci_b_low ci_b_high"
+)
 COUNTS = {"n", "df"}
 MODES = [ROUND_HALF_UP] * 7 + [ROUND_HALF_EVEN] + [ROUND_DOWN] * 2
 CARRIED_DIGITS = [0] * 4 + [1, 2] + [None] * 3
@@ -94,6 +98,7 @@ class Student:
         self.errors, self.miscopied = errors or {}, miscopied
         self.mode, self.digits = rng.choice(MODES), rng.choice(CARRIED_DIGITS)
         self.mixes, self.long_answers = rng.random() < 0.3, rng.random() < 0.15
+        self.small_cells = min(max(v) - min(v) for v in (self.x, self.y)) < 4
         self.raw, self.carried, self.written, self.working = {}, {}, {}, []
 
     def sheet(self):
@@ -120,6 +125,8 @@ class Student:
         mode, digits = self.habit()
         if digits is None or self.rng.random() < 0.3:
             return float
+        if self.small_cells:
+            return lambda value: self.kept(value, (mode, digits), at_least)
         return lambda value: float(to(value, self.decimals + max(digits, at_least), mode))
 
     def __call__(self, name):
@@ -247,6 +254,15 @@ class Student:
                 lambda: s.through("r") * s.kept(root((n - 2) / (1 - s.through("r") ** 2))),
             ],
             "p_b": [lambda: 2 * t_area(s("t_b"), s("df"))],
+            "se_a": [
+                lambda: root(s("mse") * (1 / n + s("mean_x") ** 2 / s("ss_x"))),
+                lambda: s("se_b") * s.kept(root(s("sum_xx") / n)),
+            ],
+            "t_a": [lambda: s("a") / s("se_a")],
+            "p_a": [lambda: 2 * t_area(s("t_a"), s("df"))],
+            "msr": [lambda: s("ssr")],
+            "ci_b_low": [lambda: s("b") - s("t_crit") * s("se_b")],
+            "ci_b_high": [lambda: s("b") + s("t_crit") * s("se_b")],
             "t_crit": [lambda: -float(special.stdtrit(s("df"), 0.025))],
         }[name]
 

@@ -11,6 +11,7 @@ mistaken formula, misread data), each with the steps to blame for it.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import islice, permutations, product, starmap
@@ -42,6 +43,7 @@ class Effort:
 
     A `thorough` replay works a written step out again to find the unrounded values behind it, and mixes rounded
     with unrounded cells. A `bounding` one finds the extremes, not values that a student would reach.
+    One that `always` rounds never goes on with a whole value, so its pools stay small enough to list in full.
     """
 
     habits: tuple[Habit, ...]
@@ -49,6 +51,7 @@ class Effort:
     combinations: int
     thorough: bool = False
     bounding: bool = False
+    always: bool = False
 
 
 def _finer(*extras: int) -> tuple[Habit, ...]:
@@ -59,7 +62,10 @@ LIKELY = Effort((UP,), 6, 24)
 CUTTING = Effort((CUT,), 6, 24)
 LONGER = Effort(_finer(1), 6, 24)
 BOUNDING = Effort((UP, CUT), 3, 16, bounding=True)
-STEADY = tuple(Effort(habits, 8, 36, thorough=True) for habits in [(UP, EVEN), (CUT,), *zip(_finer(1, 2))])
+STRICT = tuple(
+    Effort(habits, 30, 200, thorough=True, always=True) for habits in [(UP, EVEN), (CUT,), *zip(_finer(1, 2))]
+)
+STEADY = tuple(Effort(habits, 12, 60, thorough=True) for habits in [(UP, EVEN), (CUT,), _finer(1)])
 WIDE = tuple(Effort((habit,), 30, 120) for habit in (UP, CUT))
 MIXED = Effort((UP, CUT, EVEN, *_finer(1, 2, 3)), 32, 400, thorough=True)
 
@@ -118,14 +124,27 @@ class Replay:
 
     def results(self, step: Step) -> Iterator[tuple[Route, Pool]]:
         """The unrounded results of each route to a step, likeliest first."""
-        for plan in _plans(self.method, Source(step.id, False, "")):
+        for plan in _plans(self.method, Source(step.id)):
             if plan.route not in self._results:
                 self._results[plan.route] = self._follow(plan)
             yield plan.route, self._results[plan.route]
 
+    def found(self, step: Step) -> Iterator[Pool]:
+        """The results that are already worked out for a step."""
+        return (self._results[route] for route in step.routes if route in self._results)
+
+    def straight(self, step: Step) -> Iterator[float]:
+        """The result of each route whose inputs are all on the sheet and right, taken just as they are written."""
+        work = self.work
+        for plan in _plans(self.method, Source(step.id)):
+            if plan.writable is not None and all(name in work.behind for name in plan.writable):
+                values = [work.written[n].value if n in plan.writable else work.truth[n] for n, _, _ in plan.inputs]
+                with suppress(*FAILURES):
+                    yield plan.route.formula.plain(*values)
+
     def follow(self, step: Step, route: Route, whole: bool = False) -> Pool:
         """The results of one route. `whole` asks a branch for the results of its base too."""
-        plan = _plan(self.method, Source(step.id, False, ""), route)
+        plan = _plan(self.method, Source(step.id), route)
         return self._follow(plan) | (self.base.follow(step, route, whole) if whole and self.base else {})
 
     def forget_from(self, name: str) -> None:
@@ -185,6 +204,8 @@ class Replay:
         usable = not fine or written.decimals >= decimals + EXTRA_IN_SCRATCH
         if self.base and self.effort is LIKELY and not shunned and not self.unaware:
             return {}
+        if self.effort.always and usable and name in work.behind and not self.effort.habits[0].extra:
+            return {written.value: BLAMELESS}
         again = self.effort.thorough or shunned or (self.effort.bounding and name not in work.behind)
         if self.base is None and not again:
             return self._as_marked(step, written if usable else None, fine)
@@ -231,13 +252,16 @@ class Replay:
         if step.kind is Kind.COUNT or not values:
             return values
         effort, grain = self.effort, self.work.grain[step.id]
-        values = thinned(values, effort.pool_size, effort.pool_size // 2, grain)
+        if not effort.always:
+            values = thinned(values, effort.pool_size, effort.pool_size // 2, grain)
         rounded: Pool = {}
         decimals = self.method.decimals[step.id]
         longer = written is not None and written.decimals <= places(written.value, decimals, step.figures)
         for round_ in _rounders(effort, decimals, step.figures, fine, longer):
             for value, blame in values.items():
                 rounded.setdefault(span(*map(round_, value)) if type(value) is Span else round_(value), blame)
+        if effort.always:
+            return thinned(rounded, effort.pool_size, effort.pool_size // 2, grain)
         first = next(iter(values))
         return thinned({first: values[first], **rounded, **values}, effort.pool_size, effort.pool_size // 2, grain)
 
@@ -250,7 +274,9 @@ class Replay:
         decimals = places(work.truth[plan.step] / rows, plan.decimals) if formula.sums else plan.decimals
         functions = _variants(formula, effort, decimals, plan.fine_cells)
         combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort.bounding)))
-        few = combinations if effort.bounding else combinations[: max(2, len(combinations) * 2 // len(functions))]
+        few = combinations
+        if len(functions) > 2 and not effort.bounding:
+            few = list(product(*trimmed(pools, max(4, len(combinations) * 3 // len(functions)), False)))
         work.spent += (len(combinations) + len(few) * (len(functions) - 1) * 3) * rows * (
             3 if self.base else 1
         ) + CALL_COST
@@ -307,7 +333,7 @@ def _variants(formula: Formula, effort: Effort, decimals: int, fine: bool) -> li
     """A formula with its cells and roots left whole, and rounded in each way that the effort tries."""
     functions = [formula.plain]
     # Most people fill a whole column in to the decimals that a typical cell needs, however small one cell is.
-    for figures in (2,) if not formula.sums else (0, 2) if effort in STEADY[:2] else (0,):
+    for figures in (2,) if not formula.sums else (0, 2) if effort in STRICT else (0,):
         for round_ in _rounders(effort, decimals, figures, fine) if formula.levels else ():
             mixes = product((round_, float), repeat=formula.levels)
             count = 2**formula.levels - 1 if effort.thorough else 1
@@ -334,6 +360,8 @@ class _Plan(NamedTuple):
     ahead: list[str]
     decimals: int
     fine_cells: bool
+    writable: list[str] | None
+    """The inputs that are rounded steps, unless the route cannot take them as they are written."""
 
 
 @per_method
@@ -364,4 +392,7 @@ def _plan(method: Method, source: Source, route: Route) -> _Plan:
         shunned = step.id if rank[name] > rank[step.id] else source.shunned
         inputs.append(Source(name, finer, shunned if shunned and rank[name] > rank[shunned] else ""))
     ahead = method.ahead(step, route)
-    return _Plan(step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout)
+    kinds = {name: method.steps[name].kind for name, _, _ in inputs if name in method.steps}
+    direct = not any(source.fine for source in inputs) and Kind.COLUMN not in kinds.values()
+    writable = [name for name, kind in kinds.items() if kind is not Kind.COUNT] if direct else None
+    return _Plan(step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout, writable)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -12,11 +11,7 @@ from handfit.core.declarations import Route, Step
 from handfit.core.pools import Pool, extent, within
 from handfit.core.replay import (
     BOUNDING,
-    CUTTING,
     LIKELY,
-    LONGER,
-    MIXED,
-    STEADY,
     Effort,
     OutOfBudget,
     Replay,
@@ -24,9 +19,8 @@ from handfit.core.replay import (
 )
 from handfit.core.rounding import Window
 
-THOROUGH = (CUTTING, LONGER, *STEADY, MIXED)
 MARGIN = 0.1
-CROWD = 24
+CROWD = 100
 CROWDED = 0.003
 CLOSE = 0.008
 
@@ -72,32 +66,23 @@ class Search:
                 return Match(route, found)
         return None
 
-    def match_thoroughly(self, step: Step, window: Window, efforts: Sequence[Effort] = THOROUGH) -> Match | None:
+    def match_thoroughly(self, step: Step, window: Window, efforts: Sequence[Effort]) -> Match | None:
         """Try rarer habits in turn, until the budget is spent."""
         if (not self.exhausted or efforts[0] in self._replays) and self.in_reach(step, window):
             with suppress(OutOfBudget):
                 return next(filter(None, (self.match(step, window, effort) for effort in efforts)), None)
         return None
 
-    def match_in_crowd(self, step: Step, window: Window) -> Match | None:
-        """A number near the exact one and between close neighbours, on a route with more results than can be listed."""
-        replay = self._replays.get(MIXED) or self._replays.get(STEADY[0])
-        close = window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id])
-        if replay is None or step.from_data or not close or not self.in_reach(step, window):
-            return None
-        self.work.spent -= (loan := self.work.budget // 2)
-        try:
-            for route, results in replay.results(step):
-                ordered = sorted(results)
-                place = bisect(ordered, window.low)
-                gap = ordered[place] - ordered[place - 1] if 0 < place < len(ordered) else math.inf
-                if len(ordered) >= CROWD and gap <= CROWDED * abs(window.low):
-                    return Match(route, {(window.low + window.high) / 2: results[ordered[place]]})
-        except OutOfBudget:
-            pass
-        finally:
-            self.work.spent += loan
-        return None
+    def in_crowd(self, step: Step, window: Window) -> bool:
+        """Whether a number is near the exact one and between close neighbours, among more than can be listed."""
+        if step.from_data or not window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id]):
+            return False
+        replays = (replay for effort, replay in self._replays.items() if not effort.bounding)
+        ordered = sorted({value for replay in replays for results in replay.found(step) for value in results})
+        place = bisect(ordered, window.low)
+        if len(ordered) < CROWD or not 0 < place < len(ordered):
+            return False
+        return bool(ordered[place] - ordered[place - 1] <= CROWDED * abs(window.low))
 
     def in_reach(self, step: Step, window: Window) -> bool:
         """Whether the window lies between, or close to, the extremes that rounding can reach on some route."""

@@ -83,9 +83,15 @@ def _worker(assignment: Assignment, corrections: Corrections, draft: Path, own: 
     marker, render = Marker(assignment, corrections), Renderer("html", own)
 
     def mark(job: Job) -> Marked:
-        result, looks = marker.mark(*job)
+        student, submissions = job
+        try:
+            result, looks = marker.mark(student, submissions)
+        except Exception as error:  # A fault of ours on one sheet must not stop the class, nor pass for a mark.
+            reason = f"handfit failed to mark it ({error!r}). Please report this, and mark it by hand."
+            result = StudentResult(student.id, student.name, assignment.max_score)
+            looks = [Look(submissions[-1].source if submissions else "", reason, student.id)]
         if result.problems:
-            page = feedback_page(render, assignment, marker.worksheet(job[0]), result)
+            page = feedback_page(render, assignment, marker.worksheet(student), result)
             files.write(draft / FEEDBACK / f"{files.safe_name(result.id)}.html", page)
         return result, looks, json.dumps(result.to_json())
 

@@ -11,7 +11,7 @@ from handfit.core.distributions import TABLE_COLUMNS
 from handfit.core.exercise import Verdict
 from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.problem import rejects
-from handfit.core.replay import LIKELY, Source
+from handfit.core.replay import LIKELY, WIDE, Source
 from handfit.core.rounding import Window
 from handfit.grader.feedback import CORRECT, Feedback, decision_rule, number
 from handfit.grader.judge import Judge
@@ -45,7 +45,8 @@ def judge_bound(judge: Judge, step: Step, bound: Bound) -> Outcome:
     honest = window.holds(judge.work.truth[step.id]) or judge.honest.match(step, window)
     carried = None if honest else judge.own.match(step, window)
     if not honest and not carried:
-        honest = judge.honest.match_thoroughly(step, window)
+        honest = judge.honest.match_thoroughly(step, window, WIDE)
+        carried = None if honest else judge.own.match_thoroughly(step, window, WIDE)
     if not honest and not carried:
         return Outcome(
             Verdict.WRONG, f"{label} does not lie there. Find your t in the row for your degrees of freedom."

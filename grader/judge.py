@@ -10,7 +10,7 @@ from handfit.core.declarations import Kind, Route, Step
 from handfit.core.exercise import Verdict
 from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
-from handfit.core.replay import CUTTING, LARGEST, LIKELY, LONGER, MIXED, STEADY, WIDE, Work
+from handfit.core.replay import CUTTING, LARGEST, LIKELY, LONGER, MIXED, STEADY, STRICT, WIDE, Work
 from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
@@ -19,7 +19,7 @@ from handfit.grader.shared_causes import shared_cause
 SHARED_CAUSES_TRIED = 3
 REFUND = 5
 """A search that finds its answer is charged only this fraction of its work."""
-ATTEMPTS = ((False, ()), (True, ()), (False, (CUTTING, LONGER)), (True, WIDE), (False, (*STEADY, MIXED)))
+ATTEMPTS = ((False, ()), (True, ()), (False, (CUTTING, LONGER)), (True, WIDE), (False, (*STRICT, *STEADY, MIXED)))
 """Whether each search follows from an error, and its efforts, cheapest first."""
 FAR = 0.25
 """This far from the exact value, an earlier error is a likelier cause than rounding."""
@@ -96,6 +96,9 @@ class Judge:
     def _follows(self, step: Step, written: Written) -> Finding | None:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
+        for value in self.honest.replay(LIKELY).straight(step):
+            if window.holds(value):
+                return self._right(step, written, value)
         spent = self.work.spent
         alike = credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]
         attempts = ATTEMPTS if alike else sorted(ATTEMPTS, key=lambda attempt: attempt[0])
@@ -119,9 +122,7 @@ class Judge:
             wider = window.widened(SLACK * abs(written.value))
             if match := self.own.match(step, wider) or self.own.match_thoroughly(step, wider, WIDE):
                 return self._carried(step, written, match)
-        if match := self.honest.match_in_crowd(step, window):
-            return self._right(step, written, next(iter(match.values)))
-        return None
+        return self._right(step, written, written.value) if self.honest.in_crowd(step, window) else None
 
     def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
         blame = next(iter(match.values.values()))

@@ -33,6 +33,7 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 HEDGE = re.compile(r"\b(?:or|maybe|either|perhaps|possibly)\b|\d[,;] +[a-z]|\d and ")
+OTHER_FORM = re.compile(r",? or (-?[\d.,/]+ ?%?)$")
 RESULT_FOLLOWS = re.compile(r"=>|->|[=≈≃≅→⇒~]")
 ROUGHLY = re.compile(r"^(?:about|approx(?:imately|\.)?|roughly|ca\.) ?")
 PRECISION_NOTE = re.compile(r" ?\(?(?:rounded )?(?:to )?\b\d ?(?:d\.? ?p\.?|s\.? ?f\.?|decimals?(?: places?)?)\)?$")
@@ -86,9 +87,12 @@ def _from_percent(written: Written) -> Written:
 def _result(text: str, units: Sequence[str]) -> str:
     """The text without the working before the result, or a note on rounding and a known unit after it."""
     text = tidy(text).replace("+/-", "±").replace("+-", "±")
+    text = OTHER_FORM.sub(r" (\1)", text) if re.search("[%/]", text) else text
     if HEDGE.search(text):
         raise Unreadable("it holds more than one answer")
-    text = PRECISION_NOTE.sub("", ROUGHLY.sub("", RESULT_FOLLOWS.split(text)[-1].strip(" *\"'`_")))
+    parts = RESULT_FOLLOWS.split(text)
+    result = parts[0] if len(parts) == 2 and re.fullmatch(r" ?[^\W\d]{1,4}", parts[1]) else parts[-1]
+    text = PRECISION_NOTE.sub("", ROUGHLY.sub("", result.strip(" *\"'`_")))
     for unit in sorted((tidy(unit[:MAX_ANSWER_CHARACTERS]) for unit in units), key=len, reverse=True):
         if not UNIT.fullmatch(unit) or NOT_A_UNIT.search(unit):
             text = text.replace(f" {unit}", " unit")

@@ -13,6 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from handfit.core.rosters import read_roster
 from handfit.core.tables import xlsx_bytes
+from handfit.grader.marking import mark_problem
 
 EXERCISE = "title: HW1\nsteps: [mean_x, mean_y, ss_x, sp, b, a]\ndue: 2027-03-04 17:00\ntimezone: Europe/Dublin\n"
 IDS = ["00123", "00456", "00789"]
@@ -442,3 +443,16 @@ def test_a_late_time_in_any_spelling(run, small_class, time):
 def test_a_missing_column_or_an_unreadable_time_is_listed(run, small_class):
     assert "no column is headed 'x̄'" in run("grade", "hw", write("t.csv", "id,b\n00123,2\n"), status=1).out
     assert "not a time" in run("grade", "hw", form(["week 9", "", "00123", *row("00123")]), status=1).out
+
+
+def test_a_fault_in_marking_one_sheet_does_not_stop_the_class(run, small_class, monkeypatch):
+    def faulty(exercise, problem, answers, *more):
+        return mark_problem(exercise, problem, answers, *more) if answers["a"].text != "999" else 1 / 0
+
+    monkeypatch.setattr("handfit.grader.students.mark_problem", faulty)
+    listed = run("grade", "hw", write("a.txt", sheet("00123", a="999")), write("b.txt", sheet("00456")), status=1).out
+    assert "a.txt (00123): handfit failed to mark it" in listed and scores() == {
+        "00123": None,
+        "00456": 6,
+        "00789": None,
+    }
