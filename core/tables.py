@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
+import warnings
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from handfit.core.errors import MAX_TABLE_BYTES, MAX_ZIP_BYTES, HandfitError
+from handfit.core.errors import MAX_TABLE_BYTES, HandfitError
 from handfit.core.files import ZIP_DATE, check_size, decode, read_bytes
 
 DELIMITERS = "\t;|,"
@@ -85,6 +87,17 @@ def _regularity(text: str, delimiter: str) -> float:
     return max(widths.values(), default=0.5 * (delimiter == ","))
 
 
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    """The reader lays out the whole rectangle of a sheet, so one far cell could use up all memory."""
+    check_size(sum(entry.file_size for entry in archive.infolist()), 5 * MAX_TABLE_BYTES, f"{name}, unpacked")
+    for entry in (entry for entry in archive.namelist() if entry.endswith(".xml")):
+        cells = re.findall(rb"""\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]{0,200}>""", archive.read(entry))
+        last = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"")
+        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
+        if width * max((int(row) for _, row in cells), default=0) > MOST_CELLS:
+            raise HandfitError(f"a sheet spans more than the limit of {MOST_CELLS:,} cells. Delete stray cells.", name)
+
+
 def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
     """The fullest sheet of a workbook."""
     from python_calamine import CalamineError, CalamineWorkbook
@@ -92,16 +105,15 @@ def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
     try:
         if content.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                check_size(sum(entry.file_size for entry in archive.infolist()), MAX_ZIP_BYTES, f"{name}, unpacked")
+                _check_extent(archive, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
-        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-    except (CalamineError, zipfile.BadZipFile, ValueError) as error:
-        raise HandfitError(
-            f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV.", name
-        ) from None
-    if sheet.height * sheet.width > MOST_CELLS:
-        raise HandfitError(f"the sheet spans more than the limit of {MOST_CELLS:,} cells. Delete stray cells.", name)
+        with warnings.catch_warnings():
+            # Later readers warn of a default for merged cells, which the reader for Python 3.10 cannot be told.
+            warnings.simplefilter("ignore", DeprecationWarning)
+            sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError) as error:
+        message = f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV."
+        raise HandfitError(message, name) from None
     for line, values in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
         if "".join(cells := [_cell_text(value) for value in values]).strip():
             yield Row(line, cells)

@@ -6,6 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from hashlib import sha256
 
@@ -14,7 +15,7 @@ import numpy as np
 from handfit.core.declarations import Kind
 from handfit.core.distributions import COMPUTED
 from handfit.core.errors import MAX_GENERATED_POINTS
-from handfit.core.exercise import Clean, Exercise
+from handfit.core.exercise import Clean, Exercise, Variable
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.problem import Problem
 from handfit.generator.construction import Builder, slope_range
@@ -138,14 +139,22 @@ def _advice(exercise: Exercise) -> Impossible:
                            "and no `slope`, `r2` or `significant`: start from there.")  # fmt: skip
 
 
+def _regridded(variable: Variable) -> Variable:
+    """The variable with a step that gives it some tens of values, if it has very few or very many."""
+    low, high = variable.range or (0, 0)
+    if 5 <= (high - low) / float(variable.step) <= 1000:
+        return variable
+    return replace(variable, step=f"{Decimal(10) ** math.floor(math.log10((high - low or 1) / 10)):f}")
+
+
 def _changes(exercise: Exercise) -> Iterator[tuple[str, str, Exercise]]:
     """Single changes that may make the wishes possible, the likeliest first."""
     x, y = exercise.x, exercise.y
-    assert x.range and y.range
-    for name, variable, (low, high) in (("x", x, x.range), ("y", y, y.range)):
-        if (high - low) / float(variable.step) < (5 if name == "x" else 8):
-            step = f"{10.0 ** math.floor(math.log10((high - low or 1) / 10)):.10f}".rstrip("0").rstrip(".")
-            yield name, f"step: {step}` under `{name}", replace(exercise, **{name: replace(variable, step=step)})  # type: ignore[arg-type]
+    regridded = {name: _regridded(variable) for name, variable in (("x", x), ("y", y))}
+    for name, variable in regridded.items():
+        yield name, f"step: {variable.step}` under `{name}", replace(exercise, **{name: variable})  # type: ignore[arg-type]
+    both = f"step: {regridded['x'].step}` under `x` and `step: {regridded['y'].step}` under `y"
+    yield "x", both, replace(exercise, x=regridded["x"], y=regridded["y"])
     low, high = (float(f"{end:.2g}") for end in slope_range(replace(exercise, slope=None)))
     falling = exercise.slope is not None and exercise.slope[1] < 0
     slope = (-high, -low) if falling else (low, high)

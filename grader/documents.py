@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from html.parser import HTMLParser
+import html
+import re
 from pathlib import PurePosixPath
 
 from handfit.core.errors import MAX_SHEET_BYTES, HandfitError
@@ -15,6 +16,11 @@ NOT_TEXT = {
     "an archive": ".zip .rar .7z .gz .tar",
 }
 STARTS = {b"%PDF": ".pdf", b"{\\rtf": ".rtf", b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"PK\x03\x04": ".zip"}
+TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,9}|!)[^<>]*>")
+LONG_REFERENCE = re.compile(r"&#\w{10,}")
+BREAKS = frozenset(["p", "br", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4"])
+UNSEEN = frozenset(["script", "style", "title"])
+IN_PLACE_OF = {"td": "\t", "sup": "^"}
 
 
 def suffix(name: str) -> str:
@@ -29,34 +35,17 @@ def sheet_text(name: str, content: bytes) -> str:
                 raise HandfitError(f"it is {what}, and an answer sheet must be plain text.", name)
     check_size(len(content), MAX_SHEET_BYTES, name)
     text = decode(content, name)[0]
-    return _PageText.of(text) if suffix(name) in (".html", ".htm") else text
+    return _page_text(text) if suffix(name) in (".html", ".htm") else text
 
 
-class _PageText(HTMLParser):
-    """The lines of a text box, which learning management systems hand over as HTML."""
+def _page_text(page: str) -> str:
+    """The lines of a text box, which learning management systems hand over as HTML.
 
-    BREAKS = frozenset(["p", "br", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4"])
-    UNSEEN = frozenset(["script", "style", "title"])
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.hidden = False
-
-    @classmethod
-    def of(cls, page: str) -> str:
-        parser = cls()
-        parser.feed(page)
-        parser.close()
-        return "".join(parser.parts).replace("\xa0", " ")
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.hidden = tag in self.UNSEEN
-        self.parts.append("\n" if tag in self.BREAKS else "\t" if tag == "td" else "^" if tag == "sup" else "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.hidden = False
-        self.parts.append("\n" * (tag in self.BREAKS))
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append("" if self.hidden else data)
+    The standard library's parser takes quadratic time on unclosed tags, so one file could stall the class.
+    """
+    text, *pieces = TAG.split(page)
+    parts = [text]
+    for closing, tag, after in zip(pieces[::3], map(str.lower, pieces[1::3]), pieces[2::3], strict=True):
+        parts.append("\n" if tag in BREAKS else "" if closing else IN_PLACE_OF.get(tag, ""))
+        parts.append(after if closing or tag not in UNSEEN else "")
+    return html.unescape(LONG_REFERENCE.sub("", "".join(parts))).replace("\xa0", " ")

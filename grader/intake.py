@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 
 from handfit.core.assignment import Assignment, Student
-from handfit.core.errors import HandfitError, listed, quote
+from handfit.core.errors import MAX_STUDENTS, HandfitError, listed, quote
 from handfit.core.rosters import Directory, roster_layout
 from handfit.core.tables import WORKBOOK_STARTS, Table, parse_table
 from handfit.core.times import zone
@@ -22,6 +22,7 @@ from handfit.grader.sheets import Sheet, read_sheet
 from handfit.grader.store import Received
 
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+MOST_RESPONSES = 5 * MAX_STUDENTS
 READING_FAILURES = (ValueError, LookupError, ArithmeticError, AssertionError, RecursionError, MemoryError)
 
 
@@ -99,7 +100,9 @@ class Intake:
             not (sheet := read_sheet(sheet_text(file.name, file.content), exercises)).empty or sheet.id
         ):
             return sheet
-        table = parse_table(file.content, file.name)
+        table = parse_table(file.content, file.name, MOST_RESPONSES)
+        if len(table.rows) > MOST_RESPONSES:
+            raise HandfitError(f"it has more rows than the limit of {MOST_RESPONSES:,}.")
         if responses := Responses.find(table, exercises):
             return self._take_rows(file, responses)
         if table.rows and "participant" in (layout := roster_layout(table)).columns:

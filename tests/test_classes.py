@@ -9,10 +9,9 @@ from pathlib import Path
 
 import pytest
 from helpers import as_csv, flags, key, read_csv, results, scores, sheet, tree, write, write_zip
-from python_calamine import CalamineWorkbook
 
 from handfit.core.rosters import read_roster
-from handfit.core.tables import xlsx_bytes
+from handfit.core.tables import read_table, xlsx_bytes
 from handfit.grader.marking import mark_problem
 
 EXERCISE = "title: HW1\nsteps: [mean_x, mean_y, ss_x, sp, b, a]\ndue: 2027-03-04 17:00\ntimezone: Europe/Dublin\n"
@@ -250,9 +249,7 @@ def test_a_corrected_entry_workbook_replaces_its_rows(run, small_class):
     run("export", "entry", "hw")
     with zipfile.ZipFile("hw/exports/entry.xlsx") as book:
         assert re.search(b'numFmtId="49"|formatCode="@"', book.read("xl/styles.xml"))
-    head, *rows = (
-        CalamineWorkbook.from_path("hw/exports/entry.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
-    )
+    head, *rows = (row.cells for row in read_table(Path("hw/exports/entry.xlsx")).rows)
     assert head == ["id", "name", *key("00123")] and rows[0][:2] == ["00123", "Simulated 0"]
     for changes, score in (({}, 6), ({"a": "999"}, 5)):
         run(
@@ -456,3 +453,13 @@ def test_a_fault_in_marking_one_sheet_does_not_stop_the_class(run, small_class, 
         "00456": 6,
         "00789": None,
     }
+
+
+def test_no_file_stalls_the_class(run, small_class):
+    members = {
+        "tags.html": "<p " * 300_000, "comments.html": "<!--x>" * 150_000, "long.html": "<" + "a" * 900_000,
+        "signs.txt": ":=" * 490_000, "quote.csv": '"' + "a" * 900_000, "_a" * 20_000 + ".txt": "b: 1",
+        "lines.txt": "id: 00456\n" + "b: 1\n" * 190_000, "digits.txt": "id: 00789\nb: " + "9" * 900_000, "a.txt": sheet("00123"),
+    }  # fmt: skip
+    run("grade", "hw", write_zip("in.zip", members), status=1)
+    assert scores() == {"00123": 6, "00456": 0, "00789": 0}

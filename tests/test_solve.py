@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 from scipy import stats
+from xlsxwriter import Workbook
 
 from handfit.core.declarations import Kind
 from handfit.core.distributions import COMPUTED, Tabulated
@@ -147,6 +148,14 @@ def test_a_data_file_as_people_save_it(run, content):
 )
 def test_a_bad_data_file_is_refused_with_the_cause(run, content, words):
     assert words in run("solve", write("d.csv", content), status=2).err
+
+
+def test_a_far_cell_in_a_workbook_is_refused_before_it_is_laid_out(run):
+    with Workbook("far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, 1)
+        sheet.write(1_048_575, 16_383, 2)
+    assert "limit of 20,000,000 cells" in run("solve", "far.xlsx", status=2).err
 
 
 def test_columns_can_be_chosen(run):
