@@ -17,8 +17,8 @@ lint: .venv/installed
 	MYPYPATH=$$links "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
 	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %); status=$$?; rm -r $$links; exit $$status
 
-bench: .venv/installed
-	$(BIN)/python benchmarks/speed.py marking documents commands scale
+bench: .venv/installed tests/browser/node_modules
+	$(BIN)/python benchmarks/speed.py marking documents commands browser scale
 	$(BIN)/python benchmarks/accuracy.py
 
 .venv/installed: pyproject.toml requirements-dev.txt

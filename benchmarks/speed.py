@@ -1,11 +1,12 @@
 """Time each job, through its command and its function, beside a baseline from the same run.
 
-Usage: python benchmarks/speed.py [PART...]    Parts: marking documents commands (the default three), and scale.
+Usage: python benchmarks/speed.py [PART...]    Parts: marking documents commands (the default), browser, scale.
 Times are CPU time, of every process, unless they say wall. `scale` needs Unix, to read each command's peak memory.
 """
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from handfit.core.rendering import Renderer
 from handfit.core.steps import ASKABLE
 from handfit.generator.documents import Documents
 from handfit.generator.drawing import Drawer
+from handfit.generator.exports.pages import PYODIDE_CDN
 from handfit.grader.sheets import read_sheet
 
 EXERCISE = f"x: {{name: Dose, range: [3, 18]}}\ny: {{name: Effect, range: [30, 140]}}\nn: [7, 10]\nsteps: {LONG}\n"
@@ -190,6 +192,29 @@ def commands():
         row(f"`solve`, {rows:,} rows", f"{command('solve', 'd.csv')[1]:.2f} s wall")
 
 
+def browser():
+    """Needs Chromium, and the Pyodide that `make test` installs."""
+    from playwright.sync_api import sync_playwright
+
+    assignment = issue("page", 20)
+    page_path = handfit.export_selfcheck("page").path.resolve()
+    modules = Path(__file__).parent.parent / "tests/browser/node_modules/pyodide"
+    sheets = [worked(assignment, student, RNG.random() < 0.5) for student in assignment.students for _ in range(10)]
+    with sync_playwright() as playwright:
+        options = {"executable_path": shutil.which("chromium"), "args": ["--disable-background-networking"]}
+        page = playwright.chromium.launch(**options).new_page()
+        anyone = {"Access-Control-Allow-Origin": "*"}
+        page.route(f"{PYODIDE_CDN}*", lambda r: r.fulfill(path=modules / Path(r.request.url).name, headers=anyone))
+        start = time.perf_counter()
+        page.goto(page_path.as_uri())
+        page.wait_for_selector("body[data-grader=ready]")
+        row("the self-check page's grader starts, from disk", f"{time.perf_counter() - start:.1f} s wall")
+        script = "s => s.map(t => { const at = performance.now(); grader.check(t); return performance.now() - at })"
+        times = sorted(page.evaluate(script, sheets))
+    figure = f"median {median(times):.0f} ms, 95% within {times[189]:.0f} ms, worst {times[-1]:.0f} ms"
+    row("feedback in the browser, 200 sheets of 16 steps, half with a mistake", figure, "100 ms")
+
+
 def timed_process(*arguments):
     start = time.perf_counter()
     subprocess.run([sys.executable, *arguments], check=True)
@@ -226,5 +251,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for part in sys.argv[1:] or ["marking", "documents", "commands"]:
-            {"marking": marking, "documents": documents, "commands": commands, "scale": scale}[part]()
+            {"marking": marking, "documents": documents, "commands": commands, "browser": browser, "scale": scale}[
+                part
+            ]()
         os.chdir(home)
