@@ -62,6 +62,8 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
     waiting: tuple[int, str] | None = None
     room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
     for number, whole in enumerate(text.splitlines(), 1):
+        if whole[:1] == "#":
+            waiting = None
         if not whole or (whole[0] == "#" and len(exercises) == 1) or whole.isspace():
             continue
         if (room := room - 1) < 0:

@@ -161,6 +161,11 @@ def test_a_label_is_read_in_the_exercises_own_notation(notation, a, b):
     assert (answers["a"].text, answers["b"].text) == ("1", "2")
 
 
+def test_a_lone_number_under_the_next_steps_comment_is_not_taken_for_this_step():
+    sheet = read_sheet("b:\n# Intercept\n12\na:", [STORY])
+    assert sheet.empty and [stray.text for stray in sheet.strays] == ["12"]
+
+
 def test_problem_sets_by_prefix_or_heading():
     sheet = read_sheet("2.b: 5\nb: 9\nProblem 1\nb: 1\n# Problem 2: Cars\n6. a: 7\n1.a = 3", [Exercise(), Exercise()])
     assert [{name: a.text for name, a in answers.items()} for answers in sheet.answers] == [
