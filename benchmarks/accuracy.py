@@ -211,5 +211,5 @@ if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
         met = report(measure(sheets, seed, pool.map)[0])
         for kind, lost in pool.map(unusual, [(kind, sheets // 2, seed) for kind in (ANY_STEPS, ANY_SCALE)]):
-            print(f"| {kind} | {len(lost):,} | | {sum(lost) / len(lost):.2%} |", "|" * len(TOLERANCES))
+            print(f"| {kind} | {len(lost):,} | | {sum(lost) / len(lost):.2%} |", " ".join("|" * len(TOLERANCES)))
     sys.exit(not met)

@@ -29,7 +29,10 @@ CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
 
 @per_method
 def _for_checking(method: Method) -> dict[str, object]:
-    """An exercise without what it wishes of the data, which would hint at the answers."""
+    """An exercise without what it wishes of the data, which would hint at the answers.
+
+    Defaults are left out to keep the line short, so a default cannot change within a format.
+    """
     exercise, usual = method.exercise, Exercise().to_json()
     x, y = (Variable(variable.name, variable.unit) for variable in (exercise.x, exercise.y))
     record = replace(exercise, x=x, y=y).to_json()
