@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -24,6 +27,17 @@ def _start(make: Callable[[], Callable[[Any], Any]]) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _worker = make()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Workers that start in here ignore Ctrl-C from their first moment. It is this process that ends them."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN) if current_thread() is main_thread() else None
+    try:
+        yield
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGINT, before)
 
 
 def _run(chunk: Sequence[Any]) -> list[Any]:
@@ -60,8 +74,10 @@ def _results(
         cores, timeout=10, initializer=_start, initargs=(make,), env={"OPENBLAS_NUM_THREADS": "1"}
     )
     try:
-        for chunk in pool.map(_run, [items[start : start + size] for start in range(0, len(items), size)]):
-            yield from chunk
+        with _uninterrupted():
+            chunks = deque(pool.submit(_run, items[start : start + size]) for start in range(0, len(items), size))
+        while chunks:
+            yield from chunks.popleft().result()
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise

@@ -36,6 +36,12 @@ def compile_pdf(source: str, system_fonts: bool, own: Path | None) -> bytes:
     return made
 
 
+def free_memory() -> None:
+    """Typst keeps the layouts of its last ten documents. After a long one, ten empty ones make it let go."""
+    for _ in range(11):
+        compile_pdf("", False, None)
+
+
 @cache
 def _draws(text: str, system_fonts: bool) -> bool:
     """PDF/A forbids missing glyphs, so exporting to it is a test of the fonts."""

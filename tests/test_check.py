@@ -1,4 +1,5 @@
 import base64
+import os
 import re
 import subprocess
 import sys
@@ -134,3 +135,15 @@ def test_an_interrupt_ends_quietly_and_leaves_nothing(run, monkeypatch):
 def test_the_bare_command_says_what_to_do_first(run):
     assert "handfit demo" in run().out
     assert "No such command" in run("grde", status=2).err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C to a Unix process group")
+def test_an_interrupt_ends_a_job_on_every_core_quietly(run):
+    script = (
+        "import os, signal; from handfit.cli import main, terminal; from contextlib import nullcontext;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "terminal.progress = lambda: nullcontext(lambda *_: os.killpg(0, signal.SIGINT));"
+        "main.main('generate study-time --count 3000 --out hw'.split())"
+    )
+    done = python("-c", script, start_new_session=True)
+    assert (done.returncode, done.stderr, list(Path().iterdir())) == (130, "", [])

@@ -17,7 +17,7 @@ from handfit.core.rendering import Renderer
 from handfit.core.rosters import Directory, moodle_folder, read_roster, roster_layout
 from handfit.core.tables import csv_bytes, read_table, xlsx_bytes
 from handfit.generator.documents import Documents, check_fonts, font_notes, wording
-from handfit.generator.pdf import compile_pdf, needs_system_fonts
+from handfit.generator.pdf import compile_pdf, free_memory, needs_system_fonts
 from handfit.generator.revising import enrol
 
 PROBLEMS_IN_A_FILE = 100
@@ -29,7 +29,9 @@ def _packer(assignment: Assignment, own: Path | None) -> Callable[[Sequence[Stud
     def pack(students: Sequence[Student]) -> bytes:
         sheets = [render("worksheet.typ", **documents.values(student, "pdf")) for student in students]
         source = render("pack.typ", title=assignment.title, paper=assignment.paper, sheets=sheets)
-        return compile_pdf(source, needs_system_fonts(documents.text_of(*students)), own)
+        pdf = compile_pdf(source, needs_system_fonts(documents.text_of(*students)), own)
+        free_memory()
+        return pdf
 
     return pack
 
