@@ -60,10 +60,12 @@ class _Step(pytest.Item):
     step: StepResult
 
     def runtest(self) -> None:
+        from handfit.core.errors import loggable
+
         if self.step.withheld:
             pytest.skip(self.step.feedback)
         if self.step.score < self.step.max_score:
-            pytest.fail(self.step.feedback.replace("##[", "## ["), pytrace=False)
+            pytest.fail(loggable(self.step.feedback), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, (self.step.line or 1) - 1, f"{self.name}: {self.step.outcome}"

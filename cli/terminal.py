@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from handfit.core.errors import counted, printable
+from handfit.core.errors import counted, loggable
 
 if TYPE_CHECKING:
     from handfit.core.exported import Exported
@@ -26,7 +26,7 @@ MOST_LISTED = 50
 
 def say(line: str = "", err: bool = False) -> None:
     """Print a line that may hold users' text, which must not pass for a terminal's or a CI runner's command."""
-    click.echo(printable(line).replace("##[", "## ["), err=err)
+    click.echo(loggable(line), err=err)
 
 
 def notes(lines: Iterable[str]) -> None:
@@ -68,7 +68,7 @@ def show_checked(checked: Checked, answers: bool) -> None:
     say()
     for (label, step), right in zip(steps, key, strict=True):
         outcome = click.style(f"{step.outcome:<11}", fg=COLOURS.get(step.outcome, "red"), bold=True)
-        click.echo(outcome + printable(f"{label}: {step.answer[:60]}").replace("##[", "## ["))
+        click.echo(outcome + loggable(f"{label}: {step.answer[:60]}"))
         for words in filter(None, (step.feedback.removeprefix("Correct.").strip(), right and f"Answer: {right}")):
             for line in fill(words, 89).splitlines():
                 say(f"{'|':>10} {line}")

@@ -10,6 +10,7 @@ from typing import Any
 
 from handfit.core.errors import HandfitError
 from handfit.core.exercise import Exercise, Mode
+from handfit.core.files import safe_name
 from handfit.core.problem import Problem
 
 FORMAT = 1
@@ -21,7 +22,12 @@ EXPORTS = "exports"
 SUBMISSIONS = "submissions"
 CORRECTIONS = "corrections.json"
 OWN_TEMPLATES = "templates"
+FEEDBACK = "feedback"
 ANSWERS = "answers.txt"
+
+
+def feedback_file(results: Path, student: str) -> Path:
+    return results / FEEDBACK / f"{safe_name(student)}.html"
 
 
 @dataclass(frozen=True)

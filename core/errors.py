@@ -48,6 +48,11 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
+def loggable(text: str) -> str:
+    """Printable text that a CI runner will not take for its legacy `##[` command either."""
+    return printable(text).replace("##[", "## [")
+
+
 def counted(number: float, noun: str) -> str:
     return f"{number:,g} {noun}{'s' * (number != 1)}"
 

@@ -73,6 +73,10 @@ class Search:
                 return next(filter(None, (self.match(step, window, effort) for effort in efforts)), None)
         return None
 
+    def find(self, step: Step, window: Window, efforts: Sequence[Effort]) -> Match | None:
+        """The likely calculations, and failing those the rarer ones."""
+        return self.match(step, window) or self.match_thoroughly(step, window, efforts)
+
     def in_crowd(self, step: Step, window: Window) -> bool:
         """Whether a number is near the exact one and between close neighbours, among more than can be listed."""
         if step.from_data or not window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id]):

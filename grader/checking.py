@@ -15,9 +15,11 @@ from handfit.core.files import PathLike, read_bytes
 from handfit.core.problem import Reference
 from handfit.grader.documents import sheet_text
 from handfit.grader.marking import mark_problem
+from handfit.grader.numbers import is_blank
 from handfit.grader.results import ProblemResult, StepResult, StudentResult, tidy_score
 from handfit.grader.sheets import Answer, Sheet, read_sheet
 
+UNWORKABLE = (ArithmeticError, LookupError, ValueError, TypeError, AttributeError)
 WITHHELD = "A choice is marked only after you hand in."
 
 
@@ -50,7 +52,7 @@ def check_text(text: str, distributions: Distributions = COMPUTED, name: object 
     assignment = read_token(text, name)
     try:
         return check_sheet(assignment, read_sheet(text, assignment.exercises), distributions)
-    except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError) as error:
+    except UNWORKABLE as error:
         if _is_sound(assignment):
             raise
         raise HandfitError(f"the `# handfit-check:` line has been changed ({error}). Copy it again.", name) from None
@@ -63,7 +65,7 @@ def _is_sound(assignment: Assignment) -> bool:
         return not any(
             Reference(e, p).why_not(step.id) or len(p.x) != len(p.y) for e, p in pairs for step in e.method.asked
         )
-    except (ArithmeticError, LookupError, ValueError, TypeError, AttributeError):
+    except UNWORKABLE:
         return False
 
 
@@ -83,7 +85,7 @@ def _for_student(exercise: Exercise, result: ProblemResult) -> ProblemResult:
     """No flags, and outside practice no verdict on a choice, which would be its answer."""
 
     def shown(step: StepResult) -> StepResult:
-        answered = step.verdict is not Verdict.UNREADABLE and step.answer and not step.feedback.startswith("No answer")
+        answered = step.verdict is not Verdict.UNREADABLE and not is_blank(step.answer)
         if exercise.mode is Mode.PRACTICE or exercise.method.steps[step.step].kind not in CHOICES or not answered:
             return step
         return StepResult(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from handfit.core.errors import printable
+from handfit.core.errors import loggable, printable
 from handfit.core.typeset import markdown_text
 from handfit.grader.results import StepResult, StudentResult
 
@@ -29,7 +29,7 @@ def total(result: StudentResult) -> str:
 def plain_lines(result: StudentResult) -> list[str]:
     """The result for a log. Each line starts with our own words, and none holds a runner's legacy command."""
     lines = [f"{step.outcome:<10} {label}: {step.feedback}" for label, step in result.labelled_steps()]
-    return [printable(line).replace("##[", "## [") for line in (*lines, total(result))]
+    return [loggable(line) for line in (*lines, total(result))]
 
 
 def junit(title: str, results: Sequence[StudentResult]) -> bytes:
@@ -60,8 +60,7 @@ def junit(title: str, results: Sequence[StudentResult]) -> bytes:
 
 
 def _command_text(text: str, in_property: bool = False) -> str:
-    text = re.sub("[%:,]" if in_property else "%", lambda match: f"%{ord(match[0]):02X}", printable(text))
-    return text.replace("##[", "## [")
+    return re.sub("[%:,]" if in_property else "%", lambda match: f"%{ord(match[0]):02X}", loggable(text))
 
 
 def annotation(level: str, file: str, line: int | None, title: str, message: str) -> str:

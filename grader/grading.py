@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from handfit.core import files
-from handfit.core.assignment import RESULTS, Assignment, Student
+from handfit.core.assignment import FEEDBACK, RESULTS, Assignment, Student, feedback_file
 from handfit.core.errors import HandfitError, quote, suggest
 from handfit.core.files import PathLike
 from handfit.core.labels import place_label
@@ -25,7 +25,6 @@ from handfit.grader.reports import class_report, feedback_page, grade_rows
 from handfit.grader.results import Look, StudentResult
 from handfit.grader.students import Marker
 
-FEEDBACK = "feedback"
 WRITTEN = ("results.json", "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
 Change = tuple[str, float | None, float | None]
@@ -43,7 +42,7 @@ class Graded:
     participants: dict[str, Student]
 
     def feedback_path(self, student: str) -> Path:
-        return self.folder / RESULTS / FEEDBACK / f"{files.safe_name(student)}.html"
+        return feedback_file(self.folder / RESULTS, student)
 
 
 def grade(folder: PathLike, *paths: PathLike, progress: Progress = quietly) -> Graded:
@@ -66,9 +65,8 @@ def _graded(
         if paths:
             store.keep(folder, store.gather(paths, folder))
         intake = Intake(assignment, store.kept(folder), corrections.assigned)
-        files.recover(folder / RESULTS)
-        before = _earlier_scores(folder / RESULTS / "results.json")
         with files.drafted(folder / RESULTS) as draft:
+            before = _earlier_scores(folder / RESULTS / "results.json")
             results, looks = _mark_class(assignment, corrections, intake, draft, Assignment.templates(folder), progress)
             _keep_strangers(folder / RESULTS, draft)
     changes = [(r.id, before[r.id], r.score) for r in results if before.get(r.id, r.score) != r.score]
@@ -92,7 +90,7 @@ def _worker(assignment: Assignment, corrections: Corrections, draft: Path, own: 
             looks = [Look(submissions[-1].source if submissions else "", reason, student.id)]
         if result.problems:
             page = feedback_page(render, assignment, marker.worksheet(student), result)
-            files.write(draft / FEEDBACK / f"{files.safe_name(result.id)}.html", page)
+            files.write(feedback_file(draft, result.id), page)
         return result, looks, json.dumps(result.to_json())
 
     return mark

@@ -11,7 +11,7 @@ from handfit.core.exercise import Verdict
 from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
 from handfit.core.replay import CUTTING, LARGEST, LIKELY, LONGER, MIXED, STEADY, STRICT, WIDE, Work
-from handfit.core.rounding import Window, Written, places
+from handfit.core.rounding import Written, places
 from handfit.core.search import Match, Search
 from handfit.grader.diagnosis import Cause, diagnose
 from handfit.grader.shared_causes import shared_cause
@@ -82,7 +82,7 @@ class Judge:
             ):
                 self.own.forget_from(name)
                 window = self.work.window(step, finding.written)
-                if match := self.own.match(step, window) or self.own.match_thoroughly(step, window, WIDE):
+                if match := self.own.find(step, window, WIDE):
                     self._carried(step, finding.written, match)
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
@@ -120,7 +120,7 @@ class Judge:
         window = self.work.window(step, written)
         if self.own.seeds and step.kind is Kind.NUMBER:
             wider = window.widened(SLACK * abs(written.value))
-            if match := self.own.match(step, wider) or self.own.match_thoroughly(step, wider, WIDE):
+            if match := self.own.find(step, wider, WIDE):
                 return self._carried(step, written, match)
         return self._right(step, written, written.value) if self.honest.in_crowd(step, window) else None
 
@@ -135,16 +135,12 @@ class Judge:
         if window is None or step.kind is Kind.COUNT:
             return None
         needs_no_rounding = step.from_data and round(right, written.decimals) == right
-        if window.holds(right) or (not needs_no_rounding and self._roughly(self.honest, step, window)):
+        if window.holds(right) or (not needs_no_rounding and self.honest.find(step, window, [CUTTING])):
             self._sow(step, written, {written.value: frozenset([step.id])})
             return self._record(step, Finding(Verdict.IMPRECISE, written))
-        if self.own.seeds and (match := self._roughly(self.own, step, window)):
+        if self.own.seeds and (match := self.own.find(step, window, [CUTTING])):
             return self._carried(step, written, match, Verdict.IMPRECISE)
         return None
-
-    @staticmethod
-    def _roughly(search: Search, step: Step, window: Window) -> Match | None:
-        return search.match(step, window) or search.match_thoroughly(step, window, [CUTTING])
 
     def _wrong(self, step: Step, readings: Sequence[Written]) -> Finding:
         written = self.work.written[step.id] = readings[0]

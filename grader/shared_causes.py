@@ -43,7 +43,7 @@ def shared_cause(own: Search, earlier: Step, step: Step, named: bool) -> Cause |
 def _gives(own: Search, cause: Cause, step: Step) -> bool:
     branch = Search(own.work, own, cause.seeds or {})
     window = own.work.window(step, own.work.written[step.id])
-    return bool(branch.match(step, window) or branch.match_thoroughly(step, window, [CUTTING, LONGER]))
+    return bool(branch.find(step, window, [CUTTING, LONGER]))
 
 
 def _data_errors(own: Search, earlier: Step, step: Step) -> Iterator[Cause]:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from handfit.core import files
-from handfit.core.assignment import ANSWERS, RESULTS, STUDENTS, Assignment, Student
+from handfit.core.assignment import ANSWERS, RESULTS, STUDENTS, Assignment, Student, feedback_file
 from handfit.core.errors import HandfitError, counted, listed
 from handfit.core.exported import Exported, destination
 from handfit.core.files import PathLike, safe_name
@@ -88,7 +88,7 @@ def export_mailmerge(
         email = student.known_as.get("email") or (login if "@" in login else "")
         if not email and pattern and (login or "{login}" not in pattern):
             email = pattern.replace("{login}", login).replace("{id}", student.id)
-        feedback = Path(folder).resolve() / RESULTS / "feedback" / f"{safe_name(student.id)}.html"
+        feedback = feedback_file(Path(folder).resolve() / RESULTS, student.id)
         rows.append(
             [student.id, student.name, email, *map(str, _handout(folder, student)), str(feedback) * feedback.exists()]
         )
