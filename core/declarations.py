@@ -50,6 +50,7 @@ class Route:
     raw: bool = False
     needs: tuple[str, ...] = ()
     rare: bool = False
+    tied: tuple[str, str] | None = None
 
     @cached_property
     def formula(self) -> Formula:

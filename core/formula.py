@@ -25,6 +25,8 @@ from handfit.core import exact
 FUNCTIONS_OF_DISTRIBUTIONS = re.compile(r"\b(?=(?:t_above|t_point|f_point)\()")
 NAME = re.compile(r"\b[a-z]\w*\b(?![(\w])")
 NOISE = 1e-13
+FAILURES = (ArithmeticError, ValueError, IndexError)
+"""What a formula raises where it has no value."""
 
 
 def is_column(name: str) -> bool:
@@ -128,7 +130,7 @@ def _difference(first: float, second: float) -> float:
 
 def _total(terms: Sequence[float]) -> float:
     total = math.fsum(terms)
-    return total if abs(total) > NOISE * max(terms) else 0.0
+    return total if total > 1 or abs(total) > NOISE * max(terms) else 0.0
 
 
 def _chord(x: Sequence[float], y: Sequence[float], first: int, second: int) -> float:

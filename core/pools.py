@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from handfit.core.rounding import Window
 Blame = frozenset[str]
 Pool = dict[Any, Blame]
 BLAMELESS: Blame = frozenset()
+LARGEST = 1e100
 
 
 class Span(NamedTuple):
@@ -44,14 +45,19 @@ def within(pool: Pool, window: Window) -> Pool:
 
 
 def interleaved(pools: Sequence[Pool]) -> Pool:
-    """One pool from several: the likeliest value of each, then the next of each, and so on."""
+    """One pool from several, taken in turn."""
     filled = list(filter(None, pools))
     if len(filled) == 1:
         return filled[0]
     merged: Pool = {}
     for pool in reversed(filled):
         merged |= pool
-    return {value: merged[value] for row in zip_longest(*filled) for value in row if value is not None}
+    return {value: merged[value] for value in in_turn(filled)}
+
+
+def in_turn(groups: Sequence[Collection[Any]]) -> list[Any]:
+    """The likeliest value of each group, then the next of each, and so on."""
+    return [value for row in zip_longest(*groups) for value in row if value is not None]
 
 
 def clipped(pool: Pool, window: Window) -> Pool:
@@ -61,23 +67,28 @@ def clipped(pool: Pool, window: Window) -> Pool:
     return {span(*map(clip, value)) if type(value) is Span else value: blame for value, blame in pool.items()}
 
 
-def thinned(pool: Pool, size: int, keep: int, grain: float) -> Pool:
-    """At most `size` numbers and half as many spans: the first `keep`, then the extremes and an even spread.
-
-    Numbers that differ by less than a relative `grain` count as one.
-    """
+def thinned(pool: Pool, size: int, grain: float) -> Pool:
+    """At most `size` numbers and half as many spans."""
     if len(pool) == 1:
         return pool
     points = [value for value in pool if type(value) is not Span]
     spans = [value for value in pool if type(value) is Span] if len(points) < len(pool) else []
-    if len(points) > 1:
-        start = points[0]
-        unit = abs(start) * grain or 1e-13
-        firsts: dict[float, float] = {}
-        for value in points:
-            firsts.setdefault(((value - start) / unit + 0.5) // 1, value)
-        points = _spread(list(firsts.values()), size, keep)
-    return {value: pool[value] for value in points + _spread(spans, max(3, size // 2), 1)}
+    return {value: pool[value] for value in spread_out(points, size, grain) + _spread(spans, max(3, size // 2), 1)}
+
+
+def spread_out(numbers: list[float], size: int, grain: float) -> list[float]:
+    """At most `size` numbers: the likeliest for half of them, then the extremes and an even spread.
+
+    Numbers that differ by less than a relative `grain` count as one.
+    """
+    if len(numbers) < 2:
+        return numbers
+    start = numbers[0]
+    unit = abs(start) * grain or 1e-13
+    firsts: dict[float, float] = {}
+    for value in numbers:
+        firsts.setdefault(((value - start) / unit + 0.5) // 1, value)
+    return _spread([*firsts.values()], size, size // 2)
 
 
 def _spread(values: list[Any], size: int, keep: int) -> list[Any]:
@@ -87,7 +98,7 @@ def _spread(values: list[Any], size: int, keep: int) -> list[Any]:
     return values[:keep] + [rest[i * (len(rest) - 1) // (room - 1)] for i in range(room)]
 
 
-def trimmed(pools: list[Pool], combinations: int, to_extremes: bool) -> Sequence[Any]:
+def trimmed(pools: Sequence[Collection[Any]], combinations: int, to_extremes: bool = False) -> Sequence[Any]:
     """Shorten the longest pools until there are few enough combinations."""
     sizes = list(map(len, pools))
     if math.prod(sizes) <= combinations:
@@ -99,6 +110,6 @@ def trimmed(pools: list[Pool], combinations: int, to_extremes: bool) -> Sequence
     return [_first(pool, size) for pool, size in zip(pools, sizes, strict=True)]
 
 
-def _first(pool: Pool, size: int) -> list[Any]:
+def _first(pool: Collection[Any], size: int) -> list[Any]:
     """The likeliest values of a pool, among them its likeliest span."""
     return [*islice(pool, size), *islice((value for value in islice(pool, size, None) if type(value) is Span), 1)]

@@ -8,6 +8,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import cache
+from math import trunc
 from typing import NamedTuple
 
 from handfit.core.exact import Real
@@ -49,20 +50,25 @@ def places(value: float, decimals: int, figures: int = FIGURES) -> int:
 
 @cache
 def rounder(habit: Habit, decimals: int, figures: int = FIGURES) -> Callable[[float], float]:
+    """A function that rounds by this habit. Searches call it for every table cell, so each kind does the least."""
     push = SLACK if habit.mode is Mode.CUT else 0.5 + SLACK
-    to_even, extra = habit.mode is Mode.HALF_EVEN, habit.extra
-    plain_from, plain_scale = (10.0 ** (figures - 1 - decimals) if figures else 0), 10.0 ** (decimals + extra)
+    usual, small = 10.0 ** (decimals + habit.extra), 10.0 ** (figures - 1 - decimals)
 
-    def rounded(value: float) -> float:
-        size = abs(value)
-        scale = plain_scale if size >= plain_from else 10.0 ** min(places(size, decimals, figures) + extra, 300)
-        pushed = size * scale + push
-        units = pushed // 1
-        if to_even and pushed - units < 2 * SLACK:
-            units -= units % 2
-        return units / scale if value >= 0 else -units / scale
+    def pushed(value: float, scale: float = usual) -> float:
+        return trunc(value * scale + (push if value > 0 else -push)) / scale
 
-    return rounded
+    def to_even(value: float, scale: float = usual) -> float:
+        units = value * scale
+        return (2 * round(units / 2) if abs(units % 1 - 0.5) < SLACK else round(units)) / scale
+
+    to_decimals = to_even if habit.mode is Mode.HALF_EVEN else pushed
+
+    def to_figures(value: float) -> float:
+        if value >= small or value <= -small:
+            return to_decimals(value)
+        return to_decimals(value, 10.0 ** min(places(value, decimals, figures) + habit.extra, 300))
+
+    return to_figures if figures else to_decimals
 
 
 class Window(NamedTuple):

@@ -2,27 +2,18 @@
 
 from __future__ import annotations
 
-from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from handfit.core.declarations import Route, Step
+from handfit.core.efforts import BOUNDING, LIKELY, Effort
 from handfit.core.pools import Pool, extent, within
-from handfit.core.replay import (
-    BOUNDING,
-    LIKELY,
-    Effort,
-    OutOfBudget,
-    Replay,
-    Work,
-)
+from handfit.core.replay import Replay
 from handfit.core.rounding import Window
+from handfit.core.work import OutOfBudget, Work
 
 MARGIN = 0.1
-CROWD = 100
-CROWDED = 0.003
-CLOSE = 0.008
 
 
 class Match(NamedTuple):
@@ -76,17 +67,6 @@ class Search:
     def find(self, step: Step, window: Window, efforts: Sequence[Effort]) -> Match | None:
         """The likely calculations, and failing those the rarer ones."""
         return self.match(step, window) or self.match_thoroughly(step, window, efforts)
-
-    def in_crowd(self, step: Step, window: Window) -> bool:
-        """Whether a number is near the exact one and between close neighbours, among more than can be listed."""
-        if step.from_data or not window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id]):
-            return False
-        replays = (replay for effort, replay in self._replays.items() if not effort.bounding)
-        ordered = sorted({value for replay in replays for results in replay.found(step) for value in results})
-        place = bisect(ordered, window.low)
-        if len(ordered) < CROWD or not 0 < place < len(ordered):
-            return False
-        return bool(ordered[place] - ordered[place - 1] <= CROWDED * abs(window.low))
 
     def in_reach(self, step: Step, window: Window) -> bool:
         """Whether the window lies between, or close to, the extremes that rounding can reach on some route."""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Mistake, Route, Step
+from handfit.core.formula import FAILURES
 from handfit.core.method import Method, per_method
 from handfit.core.problem import Estimate
-from handfit.core.replay import FAILURES
 
 
 class Suspect(NamedTuple):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 
 from handfit.core.declarations import Kind, Step
+from handfit.core.efforts import CUTTING, LIKELY
 from handfit.core.exercise import Exercise
 from handfit.core.problem import Estimate, Problem
-from handfit.core.replay import CUTTING, LIKELY, Work
 from handfit.core.rounding import UP, Window, Written, places, rounder, shown
 from handfit.core.search import Search
 from handfit.core.suspects import suspects
+from handfit.core.work import Work
 
 DECISION_MARGIN = 1.12
 """How many times larger or smaller than its critical value a t must be. Cutting off a standard error moves it 10%."""

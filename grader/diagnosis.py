@@ -7,12 +7,15 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
+from handfit.core.efforts import BOUNDING, CUTTING, LIKELY, LONGER
+from handfit.core.formula import FAILURES
 from handfit.core.pools import Pool, extent, within
 from handfit.core.problem import Estimate
-from handfit.core.replay import BOUNDING, CUTTING, FAILURES, LIKELY, LONGER, Replay, Work
+from handfit.core.replay import Replay
 from handfit.core.rounding import Window, Written, fixed, places
 from handfit.core.search import Search
 from handfit.core.suspects import Suspect, scratch_behind, suspects
+from handfit.core.work import Work
 
 NEAR = 0.15
 """How far, as a share of the written number, rounding can move what a mistake gives."""
@@ -133,7 +136,7 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
 
 def _fitting(replay: Replay, values: Pool, window: Window) -> Pool:
     """The values that give the written number. Of extremes, all that is known is that it lies between them."""
-    if replay.effort.bounding and values:
+    if replay.effort is BOUNDING and values:
         low, high = extent(values)
         if low <= window.high and high >= window.low and high - low < NEAR / 2 * abs(low):
             return {(window.low + window.high) / 2: frozenset()}

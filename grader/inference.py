@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from handfit.core.declarations import Step
 from handfit.core.distributions import TABLE_COLUMNS
+from handfit.core.efforts import LIKELY, WIDE
 from handfit.core.exercise import Verdict
+from handfit.core.plans import Source
 from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.problem import rejects
-from handfit.core.replay import LIKELY, WIDE, Source
 from handfit.core.rounding import Window
 from handfit.grader.feedback import CORRECT, Feedback, decision_rule, number
 from handfit.grader.judge import Judge

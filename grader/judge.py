@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
+from handfit.core.efforts import CUTTING, LIKELY, WIDE
 from handfit.core.exercise import Verdict
-from handfit.core.pools import BLAMELESS, Blame, Pool, Span, ends
+from handfit.core.habits import Habits
+from handfit.core.pools import BLAMELESS, LARGEST, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
-from handfit.core.replay import CUTTING, LARGEST, LIKELY, LONGER, MIXED, STEADY, STRICT, WIDE, Work
-from handfit.core.rounding import Written, places
+from handfit.core.rounding import Window, Written, places
 from handfit.core.search import Match, Search
+from handfit.core.suspects import scratch_behind
+from handfit.core.work import Work
 from handfit.grader.diagnosis import Cause, diagnose
 from handfit.grader.shared_causes import shared_cause
 
 SHARED_CAUSES_TRIED = 3
-REFUND = 5
-"""A search that finds its answer is charged only this fraction of its work."""
-ATTEMPTS = ((False, ()), (True, ()), (False, (CUTTING, LONGER)), (True, WIDE), (False, (*STRICT, *STEADY, MIXED)))
-"""Whether each search follows from an error, and its efforts, cheapest first."""
+NEAR = 0.03
+VERY_NEAR = 0.005
+"""This close to the exact value, rounding is so likely a cause that it is tried without a check of its reach."""
 FAR = 0.25
 """This far from the exact value, an earlier error is a likelier cause than rounding."""
 SLACK = 0.002
@@ -45,7 +47,7 @@ class Judge:
         self.work = Work(truth, budget=budget)
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
-        self.honest = Search(self.work)
+        self.honest, self.habits = Search(self.work), Habits(self.work)
 
     @cached_property
     def own(self) -> Search:
@@ -96,24 +98,55 @@ class Judge:
     def _follows(self, step: Step, written: Written) -> Finding | None:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
-        for value in self.honest.replay(LIKELY).straight(step):
-            if window.holds(value):
-                return self._right(step, written, value)
-        spent = self.work.spent
-        alike = credit[Verdict.CARRIED] >= credit[Verdict.CORRECT]
-        attempts = ATTEMPTS if alike else sorted(ATTEMPTS, key=lambda attempt: attempt[0])
-        if alike and abs(written.value - self.work.truth[step.id]) > FAR * abs(written.value):
-            attempts = sorted(ATTEMPTS, key=lambda attempt: not attempt[0])
-        for after_error, efforts in attempts:
-            search = self.own if after_error else self.honest
-            if after_error and not search.seeds:
-                continue
-            if match := search.match_thoroughly(step, window, efforts) if efforts else search.match(step, window):
-                self.work.spent = spent + (self.work.spent - spent) // REFUND
-                if after_error:
-                    return self._carried(step, written, match)
-                return self._right(step, written, next(iter(match.values)))
+        if found := self.habits.likeliest(step, window):
+            return self._right(step, written, found[0])
+        right, carried = [self._likely_right, self._rarely_right], [self._likely_carried, self._rarely_carried]
+        if not self.own.seeds:
+            attempts = right
+        elif credit[Verdict.CARRIED] < credit[Verdict.CORRECT]:
+            attempts = right + carried
+        else:
+            attempts = carried + right if self._gap(step, written) > FAR else [right[0], *carried, right[1]]
+        return next(filter(None, (attempt(step, written, window) for attempt in attempts)), None)
+
+    def _gap(self, step: Step, written: Written) -> float:
+        """How far a number lies from the exact one, as a share of itself."""
+        return float(abs(written.value - self.work.truth[step.id]) / (abs(written.value) or 1 / LARGEST))
+
+    def _likely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
+        gap, faultless = self._gap(step, written), not self.own.seeds
+        found = self.habits.common(step, window, faultless and gap < VERY_NEAR) if gap < NEAR else []
+        if not found and (match := self.honest.match(step, window)):
+            found = [*match.values]
+        return self._right(step, written, found[0]) if found else None
+
+    def _rarely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
+        if (step.from_data and self._gap(step, written) < NEAR) or self.honest.in_reach(step, window):
+            if found := self.habits.common(step, window, True) or self.habits.rare(step, window):
+                return self._right(step, written, found[0])
         return None
+
+    def _likely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
+        match = self.own.match(step, window)
+        return self._carried(step, written, match) if match else None
+
+    def _rarely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
+        errors = {name: pool for name, pool in self.own.seeds.items() if name in self.method.sources[step.id]}
+        match = None
+        if errors and (astray := self.habits.astray(step, window, errors)):
+            route, values = astray
+            if blame := self._blame_behind(route, errors):
+                match = Match(route, dict.fromkeys(values, blame))
+        match = match or self.own.match_thoroughly(step, window, WIDE)
+        return self._carried(step, written, match) if match else None
+
+    def _blame_behind(self, route: Route, errors: Mapping[str, Pool]) -> Blame:
+        """The errors that reach a route by the usual way through scratch work, or else by any way."""
+        steps, scratch = self.method.steps, scratch_behind(self.method, route, self.work.written)
+        usual = {*route.formula.inputs, *(name for step in scratch for name in steps[step].formula.inputs)}
+        any_way = {name for step in scratch for name in self.method.sources[step]}
+        met = usual & errors.keys() or any_way & errors.keys()
+        return BLAMELESS.union(*(next(iter(errors[name].values()), BLAMELESS) for name in met))
 
     def _nearly_follows(self, step: Step, written: Written) -> Finding | None:
         """Close enough to what a replay found, where it cannot have found everything."""
@@ -122,7 +155,7 @@ class Judge:
             wider = window.widened(SLACK * abs(written.value))
             if match := self.own.find(step, wider, WIDE):
                 return self._carried(step, written, match)
-        return self._right(step, written, written.value) if self.honest.in_crowd(step, window) else None
+        return self._right(step, written, written.value) if self.habits.in_crowd(step, window) else None
 
     def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
         blame = next(iter(match.values.values()))

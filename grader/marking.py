@@ -14,7 +14,7 @@ from handfit.core.meanings import option_texts
 from handfit.core.method import Method, cell_id
 from handfit.core.pools import BLAMELESS, Blame
 from handfit.core.problem import Estimate, Problem
-from handfit.core.replay import BUDGET
+from handfit.core.work import BUDGET
 from handfit.core.workings import rule
 from handfit.grader import feedback
 from handfit.grader.choices import read_decision, read_letter

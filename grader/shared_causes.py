@@ -8,11 +8,13 @@ from itertools import combinations
 from typing import Any
 
 from handfit.core.declarations import Kind, Step
+from handfit.core.efforts import CUTTING, LONGER
+from handfit.core.formula import FAILURES
 from handfit.core.pools import Pool, Span
 from handfit.core.problem import Estimate
-from handfit.core.replay import CUTTING, FAILURES, LONGER, Work
 from handfit.core.search import Search, solve
 from handfit.core.suspects import scratch_behind
+from handfit.core.work import Work
 from handfit.grader.diagnosis import Cause, known_values
 
 CLOSE = 0.03

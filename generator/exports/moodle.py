@@ -14,6 +14,7 @@ from markupsafe import Markup
 from handfit.core import files
 from handfit.core.assignment import Assignment
 from handfit.core.declarations import Kind, Step
+from handfit.core.efforts import Effort
 from handfit.core.exercise import Verdict
 from handfit.core.exported import Exported, destination
 from handfit.core.files import PathLike
@@ -21,9 +22,10 @@ from handfit.core.meanings import option_texts
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.problem import Estimate, Problem
 from handfit.core.rendering import Renderer
-from handfit.core.replay import Effort, Replay, Work
+from handfit.core.replay import Replay
 from handfit.core.rounding import CUT, EXACT, UP, Window, fixed, places
 from handfit.core.suspects import suspects
+from handfit.core.work import Work
 from handfit.core.workings import described, remedy, rule
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import rounding_rule, settings_note

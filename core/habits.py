@@ -1,0 +1,90 @@
+"""Try rounding habits on a written number: the commonest first, and the rarer while the budget lasts."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from collections.abc import Mapping
+from contextlib import suppress
+
+from handfit.core.declarations import Route, Step
+from handfit.core.efforts import AS_TOLD, DEEP, MIXED, SINGLE, STEADY, STRICT, Effort
+from handfit.core.pools import Pool, Span
+from handfit.core.reworking import Reworking, ways_to
+from handfit.core.rounding import Window
+from handfit.core.work import OutOfBudget, Work
+
+Tier = tuple[Effort, ...]
+
+NARROW = 0.0015
+"""A window this narrow beside its number is seldom met by chance, so it can be sought among far more results."""
+RESERVE = 0.35
+"""The share of the budget that the search for one answer leaves for those after it."""
+CROWD = 100
+CROWDED = 0.003
+CLOSE = 0.008
+
+
+class Habits:
+    """The reworkings of one piece of work. Within a tier, the habit that explained the last answer is tried first."""
+
+    def __init__(self, work: Work) -> None:
+        self.work, self.method = work, work.truth.method
+        self._likeliest = Reworking(work, SINGLE[0])
+        self._tiers: dict[Tier, list[Reworking]] = {}
+        self._failed: set[tuple[Tier, str, Window]] = set()
+
+    def likeliest(self, step: Step, window: Window) -> list[float]:
+        """Results in the window, by the quick routes and the one likeliest habit."""
+        return self._likeliest.first(ways_to(self.method, step.id).quick, window)
+
+    def common(self, step: Step, window: Window, listed: bool) -> list[float]:
+        """The same for each steady habit: in one calculation, and if `listed` by every choice of routes."""
+        with suppress(OutOfBudget):
+            return self._tried(SINGLE, step, window) or (self._tried(STRICT, step, window) if listed else [])
+        return []
+
+    def rare(self, step: Step, window: Window) -> list[float]:
+        """The same for habits that change from step to step."""
+        narrow = window.high - window.low < NARROW * abs(window.high)
+        with suppress(OutOfBudget), self.work.keeping(RESERVE):
+            for tier in (STEADY, AS_TOLD, MIXED, DEEP)[: 3 + narrow]:
+                if found := self._tried(tier, step, window):
+                    return found
+        return []
+
+    def _tried(self, tier: Tier, step: Step, window: Window) -> list[float]:
+        if (tier, step.id, window) in self._failed:
+            return []
+        if tier not in self._tiers:
+            self._tiers[tier] = [self._likeliest if e is SINGLE[0] else Reworking(self.work, e) for e in tier]
+        reworkings = self._tiers[tier]
+        for routes in filter(None, ways_to(self.method, step.id)):
+            for place, reworking in enumerate(reworkings):
+                if found := reworking.first(routes, window):
+                    reworkings.insert(0, reworkings.pop(place))
+                    self._likeliest = self._tiers[SINGLE][0]
+                    return found
+        self._failed.add((tier, step.id, window))
+        return []
+
+    def astray(self, step: Step, window: Window, errors: Mapping[str, Pool]) -> tuple[Route, list[float]] | None:
+        """A route and its results in the window, for a steady student who goes on with all of these wrong values."""
+        given = {name: [value for value in pool if type(value) is not Span] for name, pool in errors.items()}
+        routes = [plan for plans in ways_to(self.method, step.id) for plan in plans]
+        with suppress(OutOfBudget), self.work.keeping(RESERVE):
+            for effort in (*STRICT, *AS_TOLD):
+                reworking = Reworking(self.work, effort, {name: values for name, values in given.items() if values})
+                for plan in routes:
+                    if found := reworking.follow(plan, window, hasty=True):
+                        return plan.route, found
+        return None
+
+    def in_crowd(self, step: Step, window: Window) -> bool:
+        """Whether a number is near the exact one and between close neighbours, among more than can be listed."""
+        if step.from_data or not window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id]):
+            return False
+        ordered = sorted({value for tier in self._tiers.values() for one in tier for value in one.passed(step.id)})
+        place = bisect(ordered, window.low)
+        if len(ordered) < CROWD or not 0 < place < len(ordered):
+            return False
+        return ordered[place] - ordered[place - 1] <= CROWDED * abs(window.low)

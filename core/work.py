@@ -1,0 +1,84 @@
+"""What is known of one student's work on one problem, which every search reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from handfit.core.declarations import Kind, Step
+from handfit.core.efforts import Effort, variants
+from handfit.core.plans import Plan
+from handfit.core.problem import Estimate
+from handfit.core.rounding import Window, Written, places
+
+GRAIN = 300
+"""Two values count as one if they differ by less than this fraction of the last place of any later answer."""
+BUDGET = 180_000
+"""Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
+
+
+class OutOfBudget(Exception):
+    """A thorough search has done as much work as one problem is allowed."""
+
+
+@dataclass
+class Work:
+    """What is known of one student's work on one problem.
+
+    `written` has the numbers on the sheet, and `behind` the unrounded value found for each that is right. `columns`
+    has the working-table columns that are right throughout. `spent` counts evaluations, to bound the search.
+    """
+
+    truth: Estimate
+    written: dict[str, Written] = field(default_factory=dict)
+    behind: dict[str, float] = field(default_factory=dict)
+    columns: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    spent: int = 0
+    budget: int = BUDGET
+
+    def spend(self, evaluations: int) -> None:
+        self.spent += evaluations
+        if self.spent > self.budget:
+            raise OutOfBudget
+
+    @contextmanager
+    def keeping(self, share: float) -> Iterator[None]:
+        """Hold back a share of what is left of the budget, for the answers that come later."""
+        whole, self.budget = self.budget, self.budget - round(share * max(self.budget - self.spent, 0))
+        try:
+            yield
+        finally:
+            self.budget = whole
+
+    def window(self, step: Step, written: Written) -> Window:
+        if step.kind is Kind.COUNT:
+            return Window(written.value, written.value)
+        return written.window(self.truth.method.decimals[step.id], step.figures)
+
+    def variants(self, plan: Plan, effort: Effort, honest: bool = True) -> list[Callable[..., float]]:
+        """A route's formula, with each way of rounding its cells that could make a difference."""
+        formula, typical = plan.formula, plan.decimals
+        if formula.sums:
+            if honest and typical >= 2 and self._short.issuperset(formula.inputs):
+                return [formula.plain]
+            typical = places(self.truth[plan.step] / len(self.truth["x"]), typical)
+        return variants(formula, effort, plan.decimals, typical, plan.fine_cells)
+
+    @cached_property
+    def _short(self) -> set[str]:
+        """The data and means that end within one decimal, whose squares and products need no rounding."""
+        truth = self.truth
+        columns = {"x": truth["x"], "y": truth["y"], "mean_x": [truth["mean_x"]], "mean_y": [truth["mean_y"]]}
+        return {name for name, values in columns.items() if not any(value * 10 % 1 for value in values)}
+
+    @cached_property
+    def grain(self) -> dict[str, float]:
+        """For each step, the relative difference that is too small to show in it or in any later answer."""
+        method, finest, found = self.truth.method, 1e-5, {}
+        for name, step in reversed(method.steps.items()):
+            if name in self.written and (value := abs(self.written[name].value)) and step.kind is not Kind.COUNT:
+                finest = min(finest, 10.0 ** -min(places(value, method.decimals[name]), 300) / value / GRAIN)
+            found[name] = max(finest, 1e-12)
+        return found
