@@ -88,7 +88,7 @@ def with_tolerance(student, text):
 
 def marking():
     for level in ("line", "none"):
-        assignment = issue(f"marking-{level}", 400, f"clean: {level}\n")
+        assignment = issue(f"marking-{level}", 2000, f"clean: {level}\n")
         for mistaken, job, target in ((False, "a faultless sheet", "0.4 ms"), (True, "a sheet with a mistake", "4 ms")):
             sheets = [(student, worked(assignment, student, mistaken)) for student in assignment.students]
             times = [timed(read_and_mark, assignment, *pair) for pair in sheets * 2][len(sheets) :]

@@ -42,7 +42,8 @@ class Route:
     """A textbook way to a step. A `raw` route is the one printed in courses that work from raw sums.
 
     A route that `needs` steps is open only on a sheet that asks them all. A `rare` one is not searched thoroughly:
-    it would let more slips through than it finds honest answers.
+    it would let more slips through than it finds honest answers. Of two `tied` inputs, the second is worked out from
+    the first, and their rounding errors all but cancel on this route: they must be searched as a pair.
     """
 
     text: str
@@ -50,7 +51,7 @@ class Route:
     raw: bool = False
     needs: tuple[str, ...] = ()
     rare: bool = False
-    tied: tuple[str, str] | None = None
+    tied: tuple[str, ...] = ()
 
     @cached_property
     def formula(self) -> Formula:
@@ -121,6 +122,16 @@ class Step:
     def title(self) -> str:
         """The name at the start of a line. A symbol, as in `p-value`, keeps its case."""
         return self.name if self.name[1] in " -" else self.name[0].upper() + self.name[1:]
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether its answer is one number."""
+        return bool(self.routes) and self.kind is not Kind.COLUMN
+
+    @cached_property
+    def counts(self) -> bool:
+        """Whether it is a count, which is never rounded."""
+        return self.kind is Kind.COUNT
 
     @cached_property
     def figures(self) -> int:

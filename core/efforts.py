@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache, partial
 from itertools import islice, permutations, product
@@ -60,9 +60,6 @@ STRICT = tuple(
 )
 """A student who always rounds, and always alike."""
 SINGLE = tuple(Effort(effort.habits[:1], 1, 1, Cells.SOME_WHOLE, whole=False, single=True) for effort in STRICT)
-AS_TOLD = tuple(replace(effort, pool_size=200, combinations=2000) for effort in STRICT if not effort.habits[0].extra)
-"""A student who always rounds to the asked precision reaches few enough values to list them nearly all."""
-STEADY = tuple(Effort(habits, 12, 60, Cells.SOME_WHOLE) for habits in [(UP, EVEN), (CUT,), (UP_1, CUT_1)])
 MIXED = (Effort((UP, CUT, EVEN, UP_1, CUT_1, UP_2, CUT_2, UP_3, CUT_3), 32, 400, Cells.EACH_ITS_OWN, tied=24),)
 DEEP = (Effort((UP, CUT, UP_1, UP_2), 150, 3000, Cells.SOME_WHOLE, tied=48),)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from handfit.core.declarations import Route, Step
-from handfit.core.efforts import AS_TOLD, DEEP, MIXED, SINGLE, STEADY, STRICT, Effort
+from handfit.core.efforts import DEEP, MIXED, SINGLE, STRICT, Effort
+from handfit.core.plans import Source, ways_to
 from handfit.core.pools import Pool, Span
-from handfit.core.reworking import Reworking, ways_to
+from handfit.core.reworking import Reworking
 from handfit.core.rounding import Window
 from handfit.core.work import OutOfBudget, Work
 
@@ -17,8 +18,9 @@ Tier = tuple[Effort, ...]
 
 NARROW = 0.0015
 """A window this narrow beside its number is seldom met by chance, so it can be sought among far more results."""
-RESERVE = 0.35
-"""The share of the budget that the search for one answer leaves for those after it."""
+SHARE = 0.65
+"""How much of the remaining budget a long search for one answer may take from those after it."""
+RECOUNT = 15_000
 CROWD = 100
 CROWDED = 0.003
 CLOSE = 0.008
@@ -35,7 +37,7 @@ class Habits:
 
     def likeliest(self, step: Step, window: Window) -> list[float]:
         """Results in the window, by the quick routes and the one likeliest habit."""
-        return self._likeliest.first(ways_to(self.method, step.id).quick, window)
+        return self._likeliest.first(ways_to(self.method, Source(step.id)).quick, window)
 
     def common(self, step: Step, window: Window, listed: bool) -> list[float]:
         """The same for each steady habit: in one calculation, and if `listed` by every choice of routes."""
@@ -46,11 +48,14 @@ class Habits:
     def rare(self, step: Step, window: Window) -> list[float]:
         """The same for habits that change from step to step."""
         narrow = window.high - window.low < NARROW * abs(window.high)
-        with suppress(OutOfBudget), self.work.keeping(RESERVE):
-            for tier in (STEADY, AS_TOLD, MIXED, DEEP)[: 3 + narrow]:
+        with suppress(OutOfBudget), self._rationed():
+            for tier in (MIXED, DEEP)[: 1 + narrow]:
                 if found := self._tried(tier, step, window):
                     return found
         return []
+
+    def _rationed(self) -> AbstractContextManager[None]:
+        return self.work.allowing(round(SHARE * (self.work.budget - self.work.spent)))
 
     def _tried(self, tier: Tier, step: Step, window: Window) -> list[float]:
         if (tier, step.id, window) in self._failed:
@@ -58,7 +63,7 @@ class Habits:
         if tier not in self._tiers:
             self._tiers[tier] = [self._likeliest if e is SINGLE[0] else Reworking(self.work, e) for e in tier]
         reworkings = self._tiers[tier]
-        for routes in filter(None, ways_to(self.method, step.id)):
+        for routes in filter(None, ways_to(self.method, Source(step.id))):
             for place, reworking in enumerate(reworkings):
                 if found := reworking.first(routes, window):
                     reworkings.insert(0, reworkings.pop(place))
@@ -70,12 +75,12 @@ class Habits:
     def astray(self, step: Step, window: Window, errors: Mapping[str, Pool]) -> tuple[Route, list[float]] | None:
         """A route and its results in the window, for a steady student who goes on with all of these wrong values."""
         given = {name: [value for value in pool if type(value) is not Span] for name, pool in errors.items()}
-        routes = [plan for plans in ways_to(self.method, step.id) for plan in plans]
-        with suppress(OutOfBudget), self.work.keeping(RESERVE):
-            for effort in (*STRICT, *AS_TOLD):
+        routes = [plan for plans in ways_to(self.method, Source(step.id)) for plan in plans]
+        with suppress(OutOfBudget), self._rationed():
+            for effort in STRICT:
                 reworking = Reworking(self.work, effort, {name: values for name, values in given.items() if values})
                 for plan in routes:
-                    if found := reworking.follow(plan, window, hasty=True):
+                    if found := reworking.first([plan], window):
                         return plan.route, found
         return None
 
@@ -83,7 +88,12 @@ class Habits:
         """Whether a number is near the exact one and between close neighbours, among more than can be listed."""
         if step.from_data or not window.widened(CLOSE * abs(window.low)).holds(self.work.truth[step.id]):
             return False
-        ordered = sorted({value for tier in self._tiers.values() for one in tier for value in one.passed(step.id)})
+        quick, reached = ways_to(self.method, Source(step.id)).quick, set()
+        with suppress(OutOfBudget), self.work.allowing(RECOUNT):
+            for reworking in (one for tier in self._tiers.values() for one in tier):
+                for plan in (plan for plan in quick if all(source in reworking for source in plan.inputs)):
+                    reached.update(reworking.every(plan))
+        ordered = sorted(reached)
         place = bisect(ordered, window.low)
         if len(ordered) < CROWD or not 0 < place < len(ordered):
             return False

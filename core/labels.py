@@ -45,14 +45,19 @@ def label_table(method: Method) -> dict[str, str]:
         for step in (*method.asked, *unasked):
             for label in filter(None, _labels_of(step, tier)):
                 table.setdefault(label_key(label), step.id)
-    # The issued labels also stand as they are typed, which spares most look-ups the normalising.
-    return table | {method.labels[step.id]: step.id for step in method.asked}
+    return table
+
+
+@per_method
+def issued_places(method: Method) -> dict[str, tuple[int, str]]:
+    """The labels of a lone problem just as they are issued, which spares most look-ups the normalising."""
+    return {method.labels[step.id]: (0, step.id) for step in method.asked}
 
 
 def place_label(label: str, exercises: Sequence[Exercise], section: int | None = None) -> tuple[int, str] | None:
     """The problem and step that a label names. `section` is the problem under whose heading it stands."""
-    if len(exercises) == 1 and (step := label_table(exercises[0].method).get(label)):
-        return 0, step
+    if len(exercises) == 1 and (place := issued_places(exercises[0].method).get(label)):
+        return place
     if len(label) > LONGEST_LABEL:
         return None
     problems: Sequence[int] = range(len(exercises)) if section is None else [section]

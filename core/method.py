@@ -121,7 +121,7 @@ class Method:
         return [name for name in route.formula.inputs if self.rank.get(name, -1) > self.rank[step.id]]
 
     def _decimals(self, step: Step) -> int:
-        if step.kind is Kind.COUNT:
+        if step.counts:
             return 0
         usual = self.exercise.decimals.get("default", DEFAULT_DECIMALS)
         return int(_setting(self.exercise.decimals, step, P_DECIMALS if step.kind is Kind.PROBABILITY else usual))

@@ -61,3 +61,18 @@ def plan_of(method: Method, source: Source, route: Route) -> Plan:
     return Plan(
         step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout, route.formula, table
     )
+
+
+class Ways(NamedTuple):
+    """A step's routes: the quick ones, those by a table, and those by way of a later step."""
+
+    quick: list[Plan]
+    tables: list[Plan]
+    ahead: list[Plan]
+
+
+@per_method
+def ways_to(method: Method, source: Source) -> Ways:
+    every = plans(method, source)
+    quick = [plan for plan in every if not plan.ahead and not plan.table]
+    return Ways(quick, [plan for plan in every if plan.table], [plan for plan in every if plan.ahead])

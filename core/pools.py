@@ -76,13 +76,13 @@ def thinned(pool: Pool, size: int, grain: float) -> Pool:
     return {value: pool[value] for value in spread_out(points, size, grain) + _spread(spans, max(3, size // 2), 1)}
 
 
-def spread_out(numbers: list[float], size: int, grain: float) -> list[float]:
+def spread_out(numbers: Sequence[float], size: int, grain: float) -> list[float]:
     """At most `size` numbers: the likeliest for half of them, then the extremes and an even spread.
 
     Numbers that differ by less than a relative `grain` count as one.
     """
     if len(numbers) < 2:
-        return numbers
+        return [*numbers]
     start = numbers[0]
     unit = abs(start) * grain or 1e-13
     firsts: dict[float, float] = {}

@@ -56,7 +56,7 @@ class Estimate(dict[str, Any]):
         if step.tests:
             return _decision(self.method.exercise, step, self)
         formula = step.formula
-        value = self[name] = formula.plain(*[self[other] for other in formula.inputs])
+        value = self[name] = formula.plain(*map(self.__getitem__, formula.inputs))
         return value
 
 

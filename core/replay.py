@@ -19,7 +19,7 @@ from handfit.core.efforts import BOUNDING, LIKELY, WIDE, Effort, rounders
 from handfit.core.formula import FAILURES
 from handfit.core.plans import Plan, Source, plan_of, plans
 from handfit.core.pools import BLAMELESS, LARGEST, Pool, Span, clipped, interleaved, span, thinned, trimmed, within
-from handfit.core.rounding import EXTRA_IN_SCRATCH, Written, places
+from handfit.core.rounding import Written
 from handfit.core.work import OutOfBudget, Work
 
 KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
@@ -109,10 +109,10 @@ class Replay:
         if self.base and self.method.sources[name].isdisjoint(self.seeds):
             return {}
         written = work.written.get(name)
-        if written is None or step.kind is Kind.COUNT or (fine and self.base):
+        if written is None or step.counts or (fine and self.base):
             return self.with_roundings(step, self._gathered(source), fine)
         decimals = self.method.decimals[name]
-        usable = not fine or written.decimals >= decimals + EXTRA_IN_SCRATCH
+        usable = written.serves(decimals, fine)
         if self.base and self.effort is LIKELY and not shunned and not self.unaware:
             return {}
         again = shunned or (self.effort is BOUNDING and name not in work.behind)
@@ -153,18 +153,14 @@ class Replay:
         return interleaved([self._follow(plan) for plan in usual if all(name in settled for name in plan.ahead)])
 
     def with_roundings(self, step: Step, values: Pool, fine: bool = False, written: Written | None = None) -> Pool:
-        """Values with what they become when rounded, thinned to the size of a pool.
-
-        Someone who has `written` a value at the asked precision does not go on with another rounding of it to the
-        same precision.
-        """
-        if step.kind is Kind.COUNT or not values:
+        """Values with what they become when rounded, thinned to the size of a pool."""
+        if step.counts or not values:
             return values
         effort, grain = self.effort, self.work.grain[step.id]
         values = thinned(values, effort.pool_size, grain)
         rounded: Pool = {}
         decimals = self.method.decimals[step.id]
-        longer = written is not None and written.decimals <= places(written.value, decimals, step.figures)
+        longer = written is not None and written.is_short(decimals, step.figures)
         for round_ in rounders(effort, decimals, step.figures, fine, longer):
             for value, blame in values.items():
                 rounded.setdefault(span(*map(round_, value)) if type(value) is Span else round_(value), blame)

@@ -12,6 +12,7 @@ from math import trunc
 from typing import NamedTuple
 
 from handfit.core.exact import Real
+from handfit.core.formula import NOISE
 
 FIGURES = 2
 """Significant figures that an answer keeps, however few decimals are asked."""
@@ -22,6 +23,7 @@ EXACT = 99
 TWICE_ROUNDED = 0.55
 """How far below a number, in units of its last place, a value can lie and still reach it by rounding twice."""
 SLACK = 1e-7
+"""The share of its last place by which float arithmetic can have moved a value."""
 
 
 class Mode(Enum):
@@ -96,6 +98,14 @@ class Written(NamedTuple):
             return Window(0.0, 0.0)
         return self._around(places(self.value, decimals, figures), cut)
 
+    def serves(self, decimals: int, fine: bool) -> bool:
+        """Whether a student can go on with this very number, in work that may have to be `fine`."""
+        return not fine or self.decimals >= decimals + EXTRA_IN_SCRATCH
+
+    def is_short(self, decimals: int, figures: int) -> bool:
+        """Whether it stops at the asked precision. Its writer then goes on with no other rounding but a longer one."""
+        return self.decimals <= places(self.value, decimals, figures)
+
     def full_window(self, decimals: int, figures: int = FIGURES) -> Window:
         """What gives every digit of this number, further digits too."""
         return self._around(max(min(self.decimals, decimals + 8), places(self.value, decimals, figures)), True)
@@ -116,14 +126,20 @@ class Written(NamedTuple):
         return Window(min(near.low, own.low), max(near.high, own.high))
 
     def _around(self, decimals: int, cut: bool) -> Window:
-        unit, size = 10.0 ** -min(decimals, 300), abs(self.value)
-        slack = max(unit * SLACK, size * 1e-13)
+        value, shown = self
+        unit, size = 10.0**-decimals if decimals < 300 else 1e-300, abs(value)
+        slack = unit * SLACK if unit * SLACK > size * NOISE else size * NOISE
         lower = upper = size
-        if self.decimals > decimals and size < unit * 1e15:
+        if shown > decimals and size < unit * 1e15:
             lower, upper = (size / unit + 0.5 - SLACK) // 1 * unit, (size / unit + 0.5 + SLACK) // 1 * unit
-        high = max(upper + unit - slack, size + slack) if cut else upper + unit / 2 + slack
-        low = lower - (TWICE_ROUNDED if cut else 0.5) * unit - slack if lower else -high
-        return Window(low, high) if self.value >= 0 else Window(-high, -low)
+        if not cut:
+            low, high = lower - unit / 2 - slack, upper + unit / 2 + slack
+        else:
+            low, high = lower - TWICE_ROUNDED * unit - slack, upper + unit - slack
+            high = high if high > size + slack else size + slack
+        if not lower:
+            low = -high
+        return Window(low, high) if value >= 0 else Window(-high, -low)
 
 
 def fixed(value: Real, decimals: int, trim: bool = False) -> str:

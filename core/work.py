@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from handfit.core.declarations import Kind, Step
+from handfit.core.declarations import Step
 from handfit.core.efforts import Effort, variants
 from handfit.core.plans import Plan
 from handfit.core.problem import Estimate
 from handfit.core.rounding import Window, Written, places
 
+RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
 GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
 BUDGET = 180_000
@@ -44,16 +45,16 @@ class Work:
             raise OutOfBudget
 
     @contextmanager
-    def keeping(self, share: float) -> Iterator[None]:
-        """Hold back a share of what is left of the budget, for the answers that come later."""
-        whole, self.budget = self.budget, self.budget - round(share * max(self.budget - self.spent, 0))
+    def allowing(self, evaluations: int) -> Iterator[None]:
+        """Let a search make just so many evaluations, whatever is left of the budget."""
+        whole, self.budget = self.budget, self.spent + evaluations
         try:
             yield
         finally:
             self.budget = whole
 
     def window(self, step: Step, written: Written) -> Window:
-        if step.kind is Kind.COUNT:
+        if step.counts:
             return Window(written.value, written.value)
         return written.window(self.truth.method.decimals[step.id], step.figures)
 
@@ -61,24 +62,26 @@ class Work:
         """A route's formula, with each way of rounding its cells that could make a difference."""
         formula, typical = plan.formula, plan.decimals
         if formula.sums:
-            if honest and typical >= 2 and self._short.issuperset(formula.inputs):
+            if honest and typical > 1 and self.unroundable.issuperset(formula.inputs):
                 return [formula.plain]
             typical = places(self.truth[plan.step] / len(self.truth["x"]), typical)
         return variants(formula, effort, plan.decimals, typical, plan.fine_cells)
 
     @cached_property
-    def _short(self) -> set[str]:
-        """The data and means that end within one decimal, whose squares and products need no rounding."""
-        truth = self.truth
-        columns = {"x": truth["x"], "y": truth["y"], "mean_x": [truth["mean_x"]], "mean_y": [truth["mean_y"]]}
-        return {name for name, values in columns.items() if not any(value * 10 % 1 for value in values)}
+    def unroundable(self) -> set[str]:
+        """The data and means that end within one decimal, and the raw sums of them. No honest rounding moves these."""
+        truth, steps, decimals = self.truth, self.truth.method.steps, self.truth.method.decimals
+        short = {name for name in "xy" if not any(value * 10 % 1 for value in truth[name])}
+        sums = {name for name in RAW_SUMS if decimals[name] > 1 and short.issuperset(steps[name].formula.inputs)}
+        means = {name for name in ("mean_x", "mean_y") if decimals[name] and not truth[name] * 10 % 1}
+        return short | sums | means
 
     @cached_property
     def grain(self) -> dict[str, float]:
         """For each step, the relative difference that is too small to show in it or in any later answer."""
         method, finest, found = self.truth.method, 1e-5, {}
         for name, step in reversed(method.steps.items()):
-            if name in self.written and (value := abs(self.written[name].value)) and step.kind is not Kind.COUNT:
+            if name in self.written and (value := abs(self.written[name].value)) and not step.counts:
                 finest = min(finest, 10.0 ** -min(places(value, method.decimals[name]), 300) / value / GRAIN)
             found[name] = max(finest, 1e-12)
         return found

@@ -25,7 +25,7 @@ class Screen:
     def __init__(self, exercise: Exercise, problem: Problem) -> None:
         self.exercise, self.method = exercise, exercise.method
         self.truth = Estimate.of(exercise, problem)
-        self.steps = [step for step in self.method.in_order if step.routes and step.kind is not Kind.COLUMN]
+        self.steps = [step for step in self.method.in_order if step.numeric]
 
     @cached_property
     def search(self) -> Search:
@@ -57,10 +57,10 @@ class Screen:
                 if not direct and (suspect.routes[0] is not step.routes[0] or not suspect.mistake.separable):
                     continue
                 for value in suspect._replace(routes=suspect.routes[:1]).values(known, self.truth):
-                    if abs(value - right) < (0.5 if step.kind is Kind.COUNT else 2) * unit:
+                    if abs(value - right) < (0.5 if step.counts else 2) * unit:
                         return False
                     reach = 10 * unit if step.id.startswith("mean") else OUT_OF_REACH * abs(right)
-                    if direct and step.kind is not Kind.COUNT and abs(value - right) < reach:
+                    if direct and not step.counts and abs(value - right) < reach:
                         doubtful.append((step, value))
             known[step.id] = right
         return not any(self._passes(step, value) for step, value in doubtful)

@@ -55,7 +55,7 @@ def rounding_rule(exercise: Exercise) -> list[str]:
     usual = exercise.decimals.get("default", 2)
     other: dict[int, list[str]] = {}
     for step in method.asked:
-        if step.routes and step.kind is not Kind.COUNT and method.decimals[step.id] != usual:
+        if step.routes and not step.counts and method.decimals[step.id] != usual:
             other.setdefault(method.decimals[step.id], []).append(method.labels[step.id])
     exceptions = "; ".join(f"{listed(labels)} to {decimals}" for decimals, labels in other.items())
     sentences = [

@@ -75,7 +75,7 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
     cuts = far or _may_cut_off(work)
-    if not cuts and step.kind is not Kind.COUNT:
+    if not cuts and not step.counts:
         window = written.window(method.decimals[step.id], step.figures, cut=False)
     attempts = [(effort, window, near) for effort in ((LIKELY, CUTTING, LONGER) if cuts else (LIKELY, LONGER))]
     if far:
@@ -149,7 +149,7 @@ def _outcomes(replay: Replay, step: Step, routes: Sequence[Route]) -> Pool:
 
 def _slips(own: Search, step: Step, written: Written) -> Iterator[Cause]:
     """Slips of the pen, which can happen at any step."""
-    if step.kind is Kind.COUNT or not written.value:
+    if step.counts or not written.value:
         return
     work = own.work
     results = _outcomes(own.replay(LIKELY), step, step.routes[:1])

@@ -18,6 +18,7 @@ from handfit.grader.diagnosis import Cause
 from handfit.grader.judge import Finding, Judge
 
 CORRECT = "Correct."
+DRIFTED = f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
 NO_CARRY = (
     "This follows from your earlier values, but those do not come from your own data, so it earns no credit. "
     "Start again from the data on your worksheet."
@@ -92,12 +93,12 @@ class Feedback:
         names = sorted(blame, key=self.method.rank.__getitem__)
         return "your " + listed([*map(one, names[:3]), *["others"] * (len(names) > 3)])
 
-    def correct(self, step: Step, written: Written) -> str:
+    def drifted(self, step: Step, written: Written) -> bool:
         right = self.truth[step.id]
         gap = abs(written.value - right)
-        if gap > DRIFT * abs(right) and gap > 2 * 10.0 ** -places(right, self.method.decimals[step.id], step.figures):
-            return f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
-        return CORRECT
+        return bool(
+            gap > DRIFT * abs(right) and gap > 2 * 10.0 ** -places(right, self.method.decimals[step.id], step.figures)
+        )
 
     def _precision(self, step: Step, written: Written) -> str:
         decimals = self.method.decimals[step.id]
@@ -114,7 +115,7 @@ class Feedback:
     def _guidance(self, step: Step, finding: Finding) -> str:
         """With no known cause: the formula, and which of its inputs were right."""
         written, right = finding.written, self.truth[step.id]
-        one_figure = step.kind is not Kind.COUNT and 0 <= written.decimals < places(right, -EXACT)
+        one_figure = not step.counts and 0 <= written.decimals < places(right, -EXACT)
         if one_figure and abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
             return f"It has too few digits to mark: give {self._precision(step, Written(right, 0))}."
         inputs = [name for name in self.method.printed_route(step).formula.inputs if name in self.findings]

@@ -37,7 +37,7 @@ def hints(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> li
             found.append(f"{rule(method, step)}{f', where {way}' * bool(way)}.")
             found += _with_own_numbers(reference, step, answers)
     if exercise.mode is Mode.PRACTICE:
-        worked = step.routes and step.kind is not Kind.COLUMN
+        worked = step.numeric
         answer = (
             "".join(chain(reference, step, work_out(reference, step), TEXT))
             if worked

@@ -19,6 +19,7 @@ from handfit.core.work import Work
 from handfit.grader.diagnosis import Cause, diagnose
 from handfit.grader.shared_causes import shared_cause
 
+CORRECT = Verdict.CORRECT  # Before Python 3.12, looking a member up is slow enough to show in every step.
 SHARED_CAUSES_TRIED = 3
 NEAR = 0.03
 VERY_NEAR = 0.005
@@ -47,12 +48,13 @@ class Judge:
         self.work = Work(truth, budget=budget)
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
-        self.honest, self.habits = Search(self.work), Habits(self.work)
+        self.honest = Search(self.work)
+        self.own = Search(self.work, self.honest)
+        """What follows from the student's errors."""
 
     @cached_property
-    def own(self) -> Search:
-        """What follows from the student's errors."""
-        return Search(self.work, self.honest)
+    def habits(self) -> Habits:
+        return Habits(self.work)
 
     def note(self, step: Step, readings: Sequence[Written]) -> None:
         """Take note of an answer before any is judged, since a step can be reached by way of a later one."""
@@ -65,7 +67,8 @@ class Judge:
         work = self.work
         right = work.truth[step.id]
         for written in readings:
-            if work.window(step, written).holds(right):
+            low, high = work.window(step, written)
+            if low <= right <= high:
                 return self._right(step, written, right)
         if len(readings) > 1:
             readings = sorted(readings, key=work.written[step.id].__ne__)
@@ -77,7 +80,7 @@ class Judge:
 
     def review(self) -> None:
         """Look again at each wrong answer that can be reached from a later one, such as SSR from SSE."""
-        for name, finding in self.findings.items():
+        for name, finding in self.findings.items() if self.own.seeds else ():
             step = self.method.steps[name]
             if finding.verdict is Verdict.WRONG and any(
                 later in self.findings for route in step.routes for later in self.method.ahead(step, route)
@@ -89,7 +92,7 @@ class Judge:
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
         self.work.behind[step.id] = behind
-        return self._record(step, Finding(Verdict.CORRECT, written))
+        return self._record(step, Finding(CORRECT, written))
 
     def _record(self, step: Step, finding: Finding) -> Finding:
         self.work.written[step.id], self.findings[step.id] = finding.written, finding
@@ -121,10 +124,10 @@ class Judge:
         return self._right(step, written, found[0]) if found else None
 
     def _rarely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
-        if (step.from_data and self._gap(step, written) < NEAR) or self.honest.in_reach(step, window):
-            if found := self.habits.common(step, window, True) or self.habits.rare(step, window):
-                return self._right(step, written, found[0])
-        return None
+        if not (step.from_data and self._gap(step, written) < NEAR) and not self.honest.in_reach(step, window):
+            return None
+        found = self.habits.common(step, window, True) or self.habits.rare(step, window)
+        return self._right(step, written, found[0]) if found else None
 
     def _likely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
         match = self.own.match(step, window)
@@ -165,7 +168,7 @@ class Judge:
     def _imprecise(self, step: Step, written: Written) -> Finding | None:
         right = self.work.truth[step.id]
         window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
-        if window is None or step.kind is Kind.COUNT:
+        if window is None or step.counts:
             return None
         needs_no_rounding = step.from_data and round(right, written.decimals) == right
         if window.holds(right) or (not needs_no_rounding and self.honest.find(step, window, [CUTTING])):
@@ -185,7 +188,7 @@ class Judge:
             self.work.spent += self.work.budget // 4
         blame = frozenset([step.id])
         values: Pool = {written.value: blame}
-        if step.kind is not Kind.COUNT and not (causes and causes[0].certain):
+        if not step.counts and not (causes and causes[0].certain):
             decimals = max(
                 places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12)
             )

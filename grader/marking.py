@@ -20,7 +20,7 @@ from handfit.grader import feedback
 from handfit.grader.choices import read_decision, read_letter
 from handfit.grader.equations import Line, read_line
 from handfit.grader.inference import Outcome, judge_bound, judge_decision
-from handfit.grader.judge import Finding, Judge
+from handfit.grader.judge import CORRECT, Finding, Judge
 from handfit.grader.numbers import (
     Bound,
     Unreadable,
@@ -35,7 +35,9 @@ from handfit.grader.results import Flag, ProblemResult, StepResult, tidy_score
 from handfit.grader.sheets import Answer
 
 NO_ANSWER = Answer("")
-WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, Verdict.CORRECT)
+PROBABILITY, PROPORTION = Kind.PROBABILITY, Kind.PROPORTION
+RIGHT = Outcome(CORRECT, feedback.CORRECT)
+WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, CORRECT)
 
 
 class Part(NamedTuple):
@@ -86,7 +88,7 @@ def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
 class _Marking:
     def __init__(self, exercise: Exercise, problem: Problem, answers: Mapping[str, Answer], judge: Judge) -> None:
         self.exercise, self.method, self.problem, self.answers = exercise, exercise.method, problem, answers
-        self.judge = judge
+        self.judge, self.units = judge, (exercise.x.unit, exercise.y.unit)
         self.words = feedback.Feedback(self.judge)
         self.read: dict[str, Any] = {}
         self.outcomes: dict[str, Outcome] = {}
@@ -116,10 +118,14 @@ class _Marking:
             self.outcomes[step.id] = Outcome(Verdict.UNREADABLE, words)
             return
         self.read[step.id] = read
-        if step.routes and step.kind is not Kind.COLUMN and not isinstance(read, Bound):
+        if step.numeric and type(read) is not Bound:
             self.judge.note(step, read)
 
     def _parse(self, step: Step, text: str) -> Any:
+        if step.numeric:
+            if step.kind is PROBABILITY:
+                return read_bound(text) or read_number(before_comparison(text), step.kind)
+            return read_number(text, step.kind, self.units)
         match step.kind:
             case Kind.LINE:
                 return read_line(text, self.exercise)
@@ -127,32 +133,28 @@ class _Marking:
                 return read_decision(text)
             case Kind.MEANING:
                 return read_letter(text, option_texts(self.exercise, step, self.problem.options.get(step.id, ())))
-            case Kind.COLUMN:
-                return split_cells(text, len(self.problem.x))
-            case Kind.PROBABILITY:
-                return read_bound(text) or read_number(before_comparison(text), step.kind)
-        return read_number(text, step.kind, (self.exercise.x.unit, self.exercise.y.unit))
+        return split_cells(text, len(self.problem.x))
 
     def _judge(self, step: Step, read: Any) -> None:
-        if step.kind is Kind.COLUMN:
+        if type(read) is Bound:
+            self.outcomes[step.id] = judge_bound(self.judge, step, read)
+        elif step.numeric:
+            self.judge.judge(step, read)
+        elif step.kind is Kind.COLUMN:
             self._judge_column(step, read)
         elif step.kind is Kind.LINE:
             self._judge_line(step, read)
         elif step.kind is Kind.DECISION:
             self.outcomes[step.id] = judge_decision(self.judge, step, read, self.read, self.outcomes)
-        elif step.kind is Kind.MEANING:
-            self.outcomes[step.id] = self._meaning(step, read)
-        elif isinstance(read, Bound):
-            self.outcomes[step.id] = judge_bound(self.judge, step, read)
         else:
-            self.judge.judge(step, read)
+            self.outcomes[step.id] = self._meaning(step, read)
 
     def _meaning(self, step: Step, place: int) -> Outcome:
         if step.id not in self.problem.options:
             return Outcome(Verdict.BLANK, "")
         option = step.options[self.problem.options[step.id][place]]
         if not option.advice:
-            return Outcome(Verdict.CORRECT, feedback.CORRECT)
+            return RIGHT
         return Outcome(Verdict.WRONG, option.advice.format_map(self.method.labels), option.id)
 
     def _judge_line(self, step: Step, lines: list[Line]) -> None:
@@ -163,7 +165,7 @@ class _Marking:
             part = Part(steps[f"line_{name}" if name in judge.findings else name], list(readings))
             judge.note(part.step, part.readings)
             finding = judge.judge(part.step, part.readings)
-            if part.step.id != name and finding.verdict is not Verdict.CORRECT and finding.written.value:
+            if part.step.id != name and finding.verdict is not CORRECT and finding.written.value:
                 judge.own.sow(name, {finding.written.value: finding.blame or frozenset([part.step.id])})
             self.parts[step.id].append(part)
         slope, intercept = (judge.findings[part.step.id] for part in self.parts[step.id])
@@ -195,7 +197,7 @@ class _Marking:
     def _no_own_work(self) -> tuple[Flag, ...]:
         """Weigh the answers that come straight from the data. One that is only built from wrong ones does not count."""
         findings = self.judge.findings
-        if all(finding.verdict is Verdict.CORRECT for finding in findings.values()):
+        if len(self.judge.work.behind) == len(findings):
             return ()
         # A blank counts against a sheet, unless a later answer shows that the sums were worked all the same.
         later = (name for name in self.judge.work.behind if not self.method.steps[name].from_data)
@@ -218,7 +220,7 @@ class _Marking:
 
     def _from_data(self, name: str) -> bool:
         finding = self.judge.findings.get(name)
-        return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is Verdict.CORRECT)
+        return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is CORRECT)
 
     def _step_result(self, step: Step) -> StepResult:
         answer = self.answers.get(step.id, NO_ANSWER)
@@ -229,7 +231,7 @@ class _Marking:
             outcome, cells = self._combined(step)
         else:
             outcome = self._outcome(step)
-            if step.kind is Kind.PROPORTION and is_bare_percentage(answer.text, self.judge.findings[step.id].written):
+            if step.kind is PROPORTION and is_bare_percentage(answer.text, self.judge.findings[step.id].written):
                 outcome = outcome._replace(words=f"{outcome.words} It was read as a percentage: add the % sign.")
         score = _score(self.method, step.id, cells or (outcome.verdict,))
         return StepResult(
@@ -239,8 +241,8 @@ class _Marking:
 
     def _outcome(self, step: Step) -> Outcome:
         finding = self.judge.findings[step.id]
-        if finding.verdict is Verdict.CORRECT:
-            return Outcome(Verdict.CORRECT, self.words.correct(step, finding.written))
+        if finding.verdict is CORRECT:
+            return Outcome(CORRECT, feedback.DRIFTED) if self.words.drifted(step, finding.written) else RIGHT
         named = [cause.id for cause in finding.causes] if finding.verdict is Verdict.WRONG else []
         words = self.words.on(step, finding)
         return Outcome(finding.verdict, words, named[0] if named else None, tuple(named[1:]), bool(finding.blame))
@@ -271,7 +273,7 @@ def _cell(step: Step, text: str) -> Part:
 
 
 def _blame(name: str, finding: Finding) -> Blame:
-    return finding.blame or (BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))
+    return finding.blame or (BLAMELESS if finding.verdict is CORRECT else frozenset([name]))
 
 
 def _alike(one: Any, other: Any) -> bool:

@@ -23,6 +23,7 @@ class Bound(NamedTuple):
     high: float
 
 
+ORDINARY = Kind.NUMBER
 PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.([0-9]{1,15}))?")
 DIGITS = r"(?:\d+(?:(?:[.,']|[ ](?=\d{3}(?!\d|/)))\d+)*\.?|[.,]\d+)"
 NUMBER = re.compile(
@@ -53,7 +54,7 @@ def is_blank(text: str) -> bool:
     return not text[-1:].isalnum() and all(c.isspace() or invisible(c) or c in "_-–—" for c in set(text))
 
 
-def read_number(text: str, kind: Kind = Kind.NUMBER, units: Sequence[str] = ()) -> list[Written]:
+def read_number(text: str, kind: Kind = ORDINARY, units: Sequence[str] = ()) -> list[Written]:
     """Every number that the text can mean, the likeliest first.
 
     >>> [written.value for written in read_number("1,234")]
@@ -65,13 +66,15 @@ def read_number(text: str, kind: Kind = Kind.NUMBER, units: Sequence[str] = ()) 
         readings, percent, both_signs = [Written(float(text), len(plain[1] or ""))], False, False
     else:
         readings, percent, both_signs = _read_result(_result(text, units))
+    if kind is ORDINARY and not both_signs:
+        return readings
     if kind is Kind.CRITICAL:
         return [Written(abs(value), decimals) for value, decimals in readings]
     if both_signs:
         raise Unreadable("it gives both signs, and only one can be right")
     if percent and kind in (Kind.PROPORTION, Kind.PROBABILITY):
         return [_from_percent(written) for written in readings]
-    if kind is Kind.PROPORTION and 1 < readings[0].value <= 100:
+    if 1 < readings[0].value <= 100 and kind is Kind.PROPORTION:
         return [*readings, _from_percent(readings[0])]
     return readings
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from handfit.core.declarations import Kind, Step
+from handfit.core.declarations import Step
 from handfit.core.efforts import CUTTING, LONGER
 from handfit.core.formula import FAILURES
 from handfit.core.pools import Pool, Span
@@ -146,7 +146,7 @@ def _scratch_slips(work: Work, earlier: Step, step: Step) -> Iterator[Cause]:
         return float(Estimate(method, known | {name: value})[earlier.id])
 
     for name in sorted(behind[0] & behind[1], key=method.rank.__getitem__, reverse=True):
-        if method.steps[name].kind is not Kind.COUNT and not name.startswith("sum_"):
+        if not method.steps[name].counts and not name.startswith("sum_"):
             work.spent += 20 * len(work.truth["x"])
             try:
                 span = Span(*(solve(partial(outcome, name), end, work.truth[name]) for end in window))

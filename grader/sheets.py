@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from handfit.core.exercise import Exercise
-from handfit.core.labels import LONGEST_LABEL, label_key, place_label
+from handfit.core.labels import LONGEST_LABEL, issued_places, label_key, place_label
 from handfit.grader.numbers import is_blank
 
 ID_LABELS = frozenset(["id", "studentid", "studentnumber", "studentno", "sid"])
@@ -58,21 +58,27 @@ class Sheet:
 def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
     """Read `label: value` and `label = value` lines. A value may also stand alone on the line after its label."""
     sheet = Sheet([{} for _ in exercises])
+    alone = len(exercises) == 1
     section: int | None = None
     waiting: tuple[int, str] | None = None
+    issued = issued_places(exercises[0].method) if alone else {}
     room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
     for number, whole in enumerate(text.splitlines(), 1):
-        if whole[:1] == "#":
-            waiting = None
-        if not whole or (whole[0] == "#" and len(exercises) == 1) or whole.isspace():
+        if not whole or whole.isspace():
             continue
+        if whole[0] == "#":
+            waiting = None
+            if alone:
+                continue
         if (room := room - 1) < 0:
             sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read only up to line {number})", number))
             break
         whole = whole[:LONGEST_LINE]
         line = COMMENT.sub("", whole) if "#" in whole else whole
-        place, value = _split(line, exercises, section)
-        if place is None and len(exercises) > 1 and (heading := PROBLEM_HEADING.match(whole)):
+        label, colon, value = line.partition(":")
+        place = issued.get(label) if colon else None
+        place, value = (place, value.strip()) if place else _split(line, exercises, section)
+        if place is None and not alone and (heading := PROBLEM_HEADING.match(whole)):
             section, waiting = int(heading[1]) - 1 if 0 < int(heading[1]) <= len(exercises) else None, None
         elif waiting and _is_value(line, place, waiting):
             sheet.put(*waiting, Answer(line.strip(), number))
@@ -96,9 +102,6 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
 
 
 def _split(line: str, exercises: Sequence[Exercise], section: int | None) -> tuple[tuple[int, str] | None, str]:
-    label, colon, value = line.partition(":")
-    if colon and (place := place_label(label, exercises, section)):
-        return place, value.strip()
     for separator in SEPARATORS:
         for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
             if place := place_label(line[: match.start()], exercises, section):

@@ -55,7 +55,7 @@ class Cloze:
             value / (1 + (step == "line")) for e in assignment.exercises for step, value in e.method.points.items()
         ]
         self.scale = next((s for s in WEIGHT_SCALES if all(abs(p * s - round(p * s)) < 1e-9 for p in points)), 100)
-        self.asked = frozenset(step.id for step in self.method.asked if step.routes and step.kind is not Kind.COLUMN)
+        self.asked = frozenset(step.id for step in self.method.asked if step.numeric)
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:
         """The name, formula and blank of each step that carries points."""
@@ -94,7 +94,7 @@ class Cloze:
         """The key comes first, since Moodle prints it in review and takes the first alternative that matches."""
         method, right = self.method, self.truth[step.id]
         decimals = places(right, method.decimals[step.id], step.figures)
-        unit = 0 if step.kind is Kind.COUNT else 10.0**-decimals
+        unit = 0 if step.counts else 10.0**-decimals
         honest = [right, *(value for _, results in self.replay.results(step) for value in results)]
         honest += [-right] * (step.kind is Kind.CRITICAL)
         alternatives = [f"={fixed(right, decimals)}:{fixed(unit / 2, decimals + 1)}"]
