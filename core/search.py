@@ -49,11 +49,11 @@ class Search:
         return self.work.spent > self.work.budget
 
     def match(self, step: Step, window: Window, effort: Effort = LIKELY) -> Match | None:
-        """The first route that reaches the window at this effort. A step cannot follow from its own error."""
-        if step.id in self.seeds and (found := _sound(step, within(self.seeds[step.id], window))):
+        """The first route that reaches the window at this effort."""
+        if step.id in self.seeds and (found := sound(step, within(self.seeds[step.id], window))):
             return Match(step.routes[0], found)
         for route, results in self.replay(effort).results(step):
-            if results and (found := _sound(step, within(results, window))):
+            if results and (found := sound(step, within(results, window))):
                 return Match(route, found)
         return None
 
@@ -79,7 +79,8 @@ def near(results: Pool, window: Window) -> bool:
     return window.low <= high + margin and window.high >= low - margin
 
 
-def _sound(step: Step, pool: Pool) -> Pool:
+def sound(step: Step, pool: Pool) -> Pool:
+    """A step cannot follow from its own error."""
     return {value: blame for value, blame in pool.items() if step.id not in blame}
 
 

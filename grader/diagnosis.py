@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
@@ -21,6 +22,8 @@ NEAR = 0.15
 """How far, as a share of the written number, rounding can move what a mistake gives."""
 FAR_FROM_SLIPS = 0.12
 """A number this far from the right one is unlikely to be an arithmetic slip that meets a mistake by chance."""
+LIKELIEST = 4
+"""Nearer than that, only so many results of each route can show a mistake in scratch work."""
 
 
 class Cause(NamedTuple):
@@ -77,15 +80,17 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
     cuts = far or _may_cut_off(work)
     if not cuts and not step.counts:
         window = written.window(method.decimals[step.id], step.figures, cut=False)
-    attempts = [(effort, window, near) for effort in ((LIKELY, CUTTING, LONGER) if cuts else (LIKELY, LONGER))]
+    direct = [suspect for suspect in near if not suspect.routes]
+    attempts = [(LIKELY, window, near), (CUTTING, window, near * cuts), (LONGER, window, near if far else direct)]
     if far:
-        direct = [suspect for suspect in near if not suspect.routes]
         coarse = written.coarse_window(method.decimals[step.id], step.figures)
         attempts += [(BOUNDING, window, direct), (LIKELY, coarse or window, direct if coarse else [])]
     for effort, target, tried in attempts:
         found: dict[str, Cause] = {}
         for suspect in tried if effort is LIKELY or not own.exhausted else ():
-            if suspect.mistake.id not in found and (cause := _reproduced(own.replay(effort), suspect, step, target)):
+            if suspect.mistake.id not in found and (
+                cause := _reproduced(own.replay(effort), suspect, step, target, far)
+            ):
                 found[cause.id] = cause._replace(certain=far and effort is LIKELY and not suspect.routes)
         if found:
             return list(found.values())
@@ -114,7 +119,7 @@ def _may_cut_off(work: Work) -> bool:
     return min(dropped, default=0) > -1e-6 or max(dropped) > 0.5001
 
 
-def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) -> Cause | None:
+def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window, far: bool) -> Cause | None:
     blame = frozenset([step.id])
     seeds: dict[str, Pool] = {}
     for place, mistake in suspect.made:
@@ -123,7 +128,8 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window) ->
         seeds[place.id] = dict.fromkeys(seeds[place.id], blame)
     if suspect.routes:
         branch = Replay(replay.work, replay.effort, replay, seeds, unaware=True)
-        if not any(within(branch.follow(step, route), window) for route in suspect.routes):
+        reached = (islice(branch.follow(step, route).items(), None if far else LIKELIEST) for route in suspect.routes)
+        if not any(within(dict(results), window) for results in reached):
             return None
     elif not seeds[step.id]:
         return None

@@ -13,7 +13,7 @@ from handfit.core.habits import Habits
 from handfit.core.pools import BLAMELESS, LARGEST, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
 from handfit.core.rounding import Window, Written, places
-from handfit.core.search import Match, Search
+from handfit.core.search import Match, Search, sound
 from handfit.core.suspects import scratch_behind
 from handfit.core.work import Work
 from handfit.grader.diagnosis import Cause, diagnose
@@ -87,8 +87,8 @@ class Judge:
             ):
                 self.own.forget_from(name)
                 window = self.work.window(step, finding.written)
-                if match := self.own.find(step, window, WIDE):
-                    self._carried(step, finding.written, match)
+                if not self._likely_carried(step, finding.written, window):
+                    self._rarely_carried(step, finding.written, window)
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
         self.work.behind[step.id] = behind
@@ -134,7 +134,10 @@ class Judge:
         return self._carried(step, written, match) if match else None
 
     def _rarely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
-        errors = {name: pool for name, pool in self.own.seeds.items() if name in self.method.sources[step.id]}
+        sources = self.method.sources[step.id]
+        errors = {
+            name: found for name, pool in self.own.seeds.items() if name in sources and (found := sound(step, pool))
+        }
         match = None
         if errors and (astray := self.habits.astray(step, window, errors)):
             route, values = astray
