@@ -12,7 +12,7 @@ from handfit.core.files import PathLike
 from handfit.core.problem import Estimate
 from handfit.core.rounding import shown
 from handfit.core.suspects import evaluate
-from handfit.generator.exports.pages import export_selfcheck
+from handfit.generator.exports.selfcheck import export_selfcheck
 from handfit.generator.issuing import generate
 from handfit.grader.grading import Graded, grade
 

@@ -1,75 +1,63 @@
-"""`handfit export KIND DIR`. Each kind calls the function `handfit.export_KIND` with its options."""
+"""`handfit export KIND DIR`, made from the functions `handfit.export_KIND`.
+
+A function's docstring is the command's help. Its parameters without a default are arguments, and the rest are
+options, each with the help that it is `Annotated` with. One that takes `progress` gets a progress bar.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import click
 
 import handfit
 from handfit.cli import terminal
+from handfit.core.errors import quote, suggest
 
+PREFIX = "export_"
 PATH = click.Path(path_type=Path)
 
 
-@click.group()
-def export() -> None:
-    """Write something from an assignment folder, by default into its exports/."""
+class Exports(click.Group):
+    """A kind is imported only when it is run or listed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name.removeprefix(PREFIX).replace("_", "-") for name in dir(handfit) if name.startswith(PREFIX)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            ctx.fail(f"{quote(cmd_name)} is not a kind of export. {suggest(cmd_name, self.list_commands(ctx))}")
+        return _command(cmd_name, getattr(handfit, PREFIX + cmd_name.replace("-", "_")))
 
 
-def kind(name: str, summary: str, *parameters: click.Parameter, long: bool = False) -> None:
-    """Add a kind of export. A `long` one shows its progress."""
+export = Exports("export", help="Write something from an assignment folder, by default into its exports/.")
+
+
+def _command(kind: str, function: Callable[..., Any]) -> click.Command:
+    from inspect import signature
+
+    declared, hints = signature(function).parameters, get_type_hints(function, include_extras=True)
 
     def run(**options: Any) -> None:
         with terminal.progress() as progress:
-            function = getattr(handfit, f"export_{name.replace('-', '_')}")
-            exported = function(**options, **({"progress": progress} if long else {}))
+            exported = function(**options, **({"progress": progress} if "progress" in declared else {}))
         terminal.show_exported(exported)
 
-    common = [
-        click.Argument(["folder"], metavar="DIR", type=PATH),
-        click.Option(["--out"], type=PATH, help="Where to write it."),
-    ]
-    export.add_command(
-        click.Command(name, callback=run, params=[*common, *parameters], help=summary, short_help=summary)
-    )
+    parameters: list[click.Parameter] = [click.Option(["--out"], type=PATH, help="Where to write it.")]
+    for name in (name for name in declared if name not in ("out", "progress")):
+        if declared[name].default is declared[name].empty:
+            parameters.append(click.Argument([name], metavar="DIR" if name == "folder" else None, type=PATH))
+        else:
+            parameters.append(_option(name, hints[name]))
+    summary = (function.__doc__ or "").split("\n")[0].split(". ")[0].removesuffix(".") + "."
+    return click.Command(kind, callback=run, params=parameters, help=function.__doc__, short_help=summary)
 
 
-PYODIDE = click.Option(
-    ["--pyodide"], metavar="DIR", type=PATH, help="Copy this Pyodide beside the page, in place of its CDN."
-)
-
-kind("selfcheck", "One static page on which every student gets and checks their worksheet.", PYODIDE, long=True)
-kind("practice", "A page of fresh problems with solutions.", PYODIDE)
-kind("pack", "The class's worksheets in a few PDFs, for printing.", long=True)
-kind("entry", "A workbook for typing in paper hand-ins.")
-kind(
-    "mailmerge",
-    "A table of each student's address and files.",
-    click.Option(["--emails"], metavar="FILE", type=PATH, help="A second roster that has the addresses."),
-    click.Option(["--pattern"], help="How to make an address, such as {login}@example.edu."),
-)
-kind(
-    "gradebook",
-    "Your LMS's GRADEBOOK export with the grades filled in.",
-    click.Argument(["gradebook"], type=PATH),
-    click.Option(["--column"], help="The grade item, if it is not called as the assignment is."),
-    click.Option(["--anyway"], is_flag=True, help="Go on although unreadable answers cost marks."),
-)
-kind(
-    "moodle-worksheets",
-    "Worksheets as a feedback zip, from Moodle's grading WORKSHEET.",
-    click.Argument(["worksheet"], type=PATH),
-)
-kind("moodle-feedback", "Feedback pages as a zip to upload to Moodle.")
-kind("canvas-feedback", "Marked answer sheets as a zip to re-upload to Canvas.")
-kind("moodle", "A Moodle question bank, with a cloze question for each data set.", long=True)
-kind("gradescope", "A Gradescope autograder.")
-kind(
-    "github",
-    "A starter repository for each student.",
-    click.Option(["--prefix"], help="Starts each repository's name.  [default: DIR's name]"),
-)
-kind("classroom50", "A Classroom 50 autograder and template.", long=True)
-kind("junit", "The class's results as JUnit XML.")
+def _option(name: str, hint: Any) -> click.Option:
+    # Before Python 3.11, a default of None wraps the hint in Optional.
+    kind, words = get_args(hint if hasattr(hint, "__metadata__") else get_args(hint)[0])
+    if kind is bool:
+        return click.Option([f"--{name}"], is_flag=True, help=words)
+    return click.Option([f"--{name}"], type=str if kind == str | None else PATH, help=words)

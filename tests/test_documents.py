@@ -117,7 +117,7 @@ def test_a_name_that_no_font_draws_prints_the_id(run, monkeypatch):
 
 
 def test_each_student_starts_on_a_new_leaf_of_the_pack(run, issue, monkeypatch):
-    monkeypatch.setattr("handfit.generator.exports.handouts.PROBLEMS_IN_A_FILE", 2)
+    monkeypatch.setattr("handfit.generator.exports.pack.PROBLEMS_IN_A_FILE", 2)
     issue("commute-and-satisfaction")
     run("export", "pack", "hw")
     first, second = (pages(path) for path in sorted(Path("hw/exports/pack").iterdir()))

@@ -17,7 +17,7 @@ import handfit
 from handfit.core.notation import NOTATIONS
 from handfit.core.steps import ASKABLE, STEPS
 from handfit.generator.exercise_files import EXERCISE_KEYS, WHOLE_SET_KEYS
-from handfit.generator.exports.pages import PYODIDE_VERSION
+from handfit.generator.exports._pages import PYODIDE_VERSION
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

@@ -1,1 +1,1 @@
-"""What `handfit export` writes, a module for each destination."""
+"""The exports that are made from what was issued. Each public module is one kind: see `handfit.cli.exports`."""

@@ -155,7 +155,10 @@ def _xml(text: str) -> str:
 
 
 def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
-    """Moodle XML with a category for each problem. Draw one random question from each category into a quiz."""
+    """A Moodle question bank, with a cloze question for each data set.
+
+    Each problem has a category. Draw one random question from each category into a quiz.
+    """
     assignment = Assignment.load(Path(folder))
     make = partial(_writer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))
     parts = ['<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n']

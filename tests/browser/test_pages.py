@@ -16,7 +16,7 @@ from students import LONG, MISTAKES, Stuck, Student
 
 from handfit.core.answer_sheet import answer_sheet
 from handfit.core.assignment import Assignment
-from handfit.generator.exports.pages import PYODIDE_CDN, PYODIDE_VERSION
+from handfit.generator.exports._pages import PYODIDE_CDN, PYODIDE_VERSION
 from handfit.grader.checking import check_text
 
 MODULES = Path(__file__).parent / "node_modules"

@@ -1,23 +1,19 @@
-"""Hand results back to a learning management system: its own gradebook filled in, and feedback to upload."""
+"""A learning management system's own gradebook, with the grades filled in."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from pathlib import Path
+from typing import Annotated
 
 from handfit.core import files
 from handfit.core.errors import HandfitError, counted, listed, quote
 from handfit.core.exported import Exported, destination
 from handfit.core.files import PathLike
-from handfit.core.rosters import Directory, Layout, moodle_folder, roster_layout
+from handfit.core.rosters import Directory, Layout, roster_layout
 from handfit.core.tables import Table, heading_key, read_table, with_column
-from handfit.grader import ci_reports, store
-from handfit.grader.documents import sheet_text, suffix
-from handfit.grader.grading import Graded, grade
-from handfit.grader.intake import TABLES
-from handfit.grader.results import StudentResult, tidy_score
-from handfit.grader.senders import MOODLE, canvas_name
+from handfit.grader.grading import grade
+from handfit.grader.results import tidy_score
 
 ITEM_NAME = re.compile(
     r"(?:Assignment: |Quiz: )?(.*?)(?: \(\d+\)| \(Real\)| \[Total Pts:.*| Points Grade.*)?", re.DOTALL
@@ -32,13 +28,13 @@ def export_gradebook(
     gradebook: PathLike,
     out: PathLike | None = None,
     *,
-    column: str | None = None,
-    anyway: bool = False,
+    column: Annotated[str | None, "The grade item, if it is not called as the assignment is."] = None,
+    anyway: Annotated[bool, "Go on although unreadable answers cost marks."] = False,
 ) -> Exported:
-    """Fill the grades into a copy of a Canvas, Moodle, Blackboard or Brightspace export, and change nothing else.
+    """Your LMS's gradebook with the grades filled in.
 
-    `column` names the grade item, if that is not the assignment's title. Scores are scaled to the item's points.
-    While some answer is unreadable this refuses, unless told to go on `anyway`.
+    GRADEBOOK is a Canvas, Moodle, Blackboard or Brightspace export. Scores are scaled to the item's points, and nothing
+    else in the copy is changed.
     """
     graded, table = grade(folder), read_table(Path(gradebook))
     if not anyway and (costly := [look for look in graded.looks if look.costs_marks]):
@@ -97,65 +93,3 @@ def _item_points(layout: Layout, place: int) -> float | None:
     stated += ITEM_MOST.findall(layout.header.get(place))
     stated += [row.get(keys.index("maximumgrade")) for row in layout.body[:1]] if "maximumgrade" in keys else []
     return next((float(text.replace(",", ".")) for text in stated if NUMBER.fullmatch(text)), None)
-
-
-def _left_out(students: list[str], why: str) -> list[str]:
-    return (
-        [f"No feedback for {listed(students[:20])}{' and others' * (len(students) > 20)}: {why}."] if students else []
-    )
-
-
-def export_moodle_feedback(folder: PathLike, out: PathLike | None = None) -> Exported:
-    """A zip for Moodle's "Upload multiple feedback files in a zip"."""
-    graded = grade(folder)
-    numbers = {s.id: s.known_as.get("participant") for s in graded.assignment.students}
-    numbers |= {student.id: number for number, student in graded.participants.items()}
-    pages, skipped = {}, []
-    for result in (result for result in graded.students if result.problems):
-        if sent := MOODLE.fullmatch(result.source):
-            pages[f"{sent['folder']}/feedback.html"] = graded.feedback_path(result.id).read_bytes()
-        elif number := numbers[result.id]:
-            pages[f"{moodle_folder(result.name, number)}/feedback.html"] = graded.feedback_path(result.id).read_bytes()
-        else:
-            skipped.append(result.id)
-    if not pages:
-        raise HandfitError("no marked work came from Moodle. Give `handfit grade` its zip or its grading worksheet.")
-    files.replace(path := destination(folder, out, "moodle-feedback.zip"), files.zipped(pages))
-    return Exported(path, _left_out(skipped, "their Moodle participant number is not known"))
-
-
-def export_canvas_feedback(folder: PathLike, out: PathLike | None = None) -> Exported:
-    """A zip for Canvas's "Re-Upload Submissions": each answer sheet under its downloaded name, with feedback in it."""
-    graded = grade(folder)
-    sent = {
-        result.source: result
-        for result in graded.students
-        if (name := canvas_name(result.source)) and name["attachment"] and suffix(result.source) not in TABLES
-    }
-    if not sent:
-        raise HandfitError("no marked work is a file from a Canvas zip. Give `handfit grade` the downloaded zip.")
-    sheets = {
-        file.name.rpartition("/")[2]: "\ufeff" + _annotated(sheet_text(file.name, file.content), sent[file.name])
-        for file in store.kept(graded.folder)
-        if file.name in sent
-    }
-    files.replace(path := destination(folder, out, "canvas-feedback.zip"), files.zipped(sheets))
-    skipped = [result.id for result in graded.students if result.problems and result.source not in sent]
-    return Exported(path, _left_out(skipped, "Canvas takes it only for an uploaded answer sheet"))
-
-
-def _annotated(text: str, result: StudentResult) -> str:
-    lines, notes = text.splitlines(), defaultdict(list)
-    for label, step in result.labelled_steps():
-        words = f"{step.feedback} {step.override or ''}".strip()
-        notes[step.line or len(lines)].append(f"# >> {label}: {step.score:g}/{step.max_score:g}. {words}")
-    marked = [part for number, line in enumerate(lines, 1) for part in (line, *notes[number])]
-    return "\r\n".join([f"# >> {ci_reports.total(result)}", *marked, ""])
-
-
-def export_junit(folder: PathLike, out: PathLike | None = None) -> Exported:
-    """The whole class's results as JUnit XML: a suite for each student, and a case for each step."""
-    graded: Graded = grade(folder)
-    marked = [result for result in graded.students if result.problems]
-    files.replace(path := destination(folder, out, "junit.xml"), ci_reports.junit(graded.assignment.title, marked))
-    return Exported(path)

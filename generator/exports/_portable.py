@@ -20,7 +20,7 @@ PACKAGE = Path(__file__).parent.parent.parent
 NEED_A_TABLE = frozenset(["p_b", "p_a", "t_crit", "t_ci", "f_crit"])
 SPARE_DF = 30
 """Rows past the largest n, so that a miscounted df is carried just as on a computer."""
-LEFT_OUT = ("parallel.py", "rendering.py", "grading.py", "handback.py", "reports.py")
+LEFT_OUT = ("parallel.py", "rendering.py", "grading.py", "reports.py")
 MAIN = """\
 import sys
 from pathlib import Path

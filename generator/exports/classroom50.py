@@ -1,0 +1,48 @@
+"""Homework graded by Classroom 50."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from handfit.core.answer_sheet import answer_sheet, public_record
+from handfit.core.assignment import ANSWERS, Assignment, Student
+from handfit.core.exported import Exported, destination, write_all
+from handfit.core.files import PathLike
+from handfit.core.lookup import public_salt
+from handfit.core.parallel import Progress, quietly
+from handfit.generator.documents import Documents
+from handfit.generator.exports._ci import CHECKER, github_name, script
+from handfit.generator.exports._portable import checker, lookup_keys, refuse_exam
+
+
+def export_classroom50(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
+    """A Classroom 50 autograder and its template repository. Both are public, so students are found by a hash."""
+    assignment, target = Assignment.load(Path(folder)), destination(folder, out, "classroom50")
+    refuse_exam(assignment)
+    salt, documents = (
+        public_salt(assignment.seed),
+        Documents(replace(assignment, url=None), Assignment.templates(Path(folder))),
+    )
+    keys = lookup_keys([github_name(student) for student in assignment.students], salt, progress)
+    entries = {}
+    for key, student in sorted(zip(keys, assignment.students, strict=True), key=lambda pair: pair[0]):
+        worksheet = str(
+            documents.worksheet(replace(student, id="as on GitHub", name=""), "md", "worksheet")["worksheet.md"]
+        )
+        problems = public_record(assignment, student)["students"][0]["problems"]
+        entries[key] = {"problems": problems, "worksheet": re.sub(r"(?m)^!\[.*\n", "", worksheet)}
+    shared = public_record(assignment, assignment.students[0])
+    del shared["students"]
+    write_all(target, {
+        "autograder/autograder.py": script("classroom50.py.txt"),
+        f"autograder/{CHECKER}": checker(assignment),
+        "autograder/class.json": json.dumps({"salt": salt, "assignment": shared, "students": entries}),
+        f"template/{ANSWERS}": answer_sheet(assignment, Student(""), token=False),
+        "template/README.md": script("classroom50.md"),
+    })  # fmt: skip
+    return Exported(
+        target, ["Copy the files of autograder/ to CLASSROOM/autograders/ASSIGNMENT/, and make template/ the starter."]
+    )

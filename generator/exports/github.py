@@ -1,0 +1,54 @@
+"""Homework checked in each student's own repository."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated
+
+from handfit.core.answer_sheet import answer_sheet, public_record
+from handfit.core.assignment import ANSWERS, RECORD, Assignment
+from handfit.core.errors import HandfitError, counted, quote
+from handfit.core.exported import Exported, destination, write_all
+from handfit.core.files import PathLike, safe_name
+from handfit.generator.documents import Documents
+from handfit.generator.exports._ci import CHECKER, github_name, script
+from handfit.generator.exports._portable import checker, refuse_exam
+
+
+def export_github(
+    folder: PathLike,
+    out: PathLike | None = None,
+    *,
+    prefix: Annotated[str | None, "Starts each repository's name. By default the folder's name."] = None,
+) -> Exported:
+    """A starter repository for each student. Each is named PREFIX-GITHUBNAME, and scripts publish and collect them."""
+    assignment, target = Assignment.load(Path(folder)), destination(folder, out, "github")
+    refuse_exam(assignment)
+    prefix = prefix or re.sub(r"[^A-Za-z0-9_]+", "-", Path(folder).resolve().name).strip("-") or "homework"
+    if not re.fullmatch(r"\w[\w.-]{0,50}", prefix, re.ASCII):
+        raise HandfitError(f"{quote(prefix)} cannot start a repository's name. Use letters, digits and hyphens.")
+    program, documents = checker(assignment), Documents(assignment, Assignment.templates(Path(folder)))
+    workflow, instructions = script("check.yml"), script("handing-in.md")
+    for student in assignment.students:
+        contents = documents.worksheet(student, "md", "README")
+        contents |= {
+            "README.md": f"{contents['README.md']!s}\n{instructions}",
+            ".github/workflows/check.yml": workflow,
+            f".handfit/{CHECKER}": program,
+            f".handfit/{RECORD}": json.dumps(public_record(assignment, student)),
+        }
+        repository = target / f"{prefix}-{safe_name(github_name(student))}"
+        if not (repository / ANSWERS).exists():
+            contents[ANSWERS] = answer_sheet(assignment, student)
+        write_all(repository, contents)
+    write_all(
+        target,
+        {name: script(name, prefix=prefix) for name in ("publish.sh", "collect.sh", "grade.yml", "gitlab-ci.yml")},
+    )
+    unnamed = sum("github" not in student.known_as for student in assignment.students)
+    notes = [f"{counted(unnamed, 'student')} with no GitHub name on the roster: the id stands in for it."] * bool(
+        unnamed
+    )
+    return Exported(target, [*notes, "Publish them with: bash publish.sh YOUR-ORGANISATION"])

@@ -1,0 +1,45 @@
+"""Worksheets on paper."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from handfit.core import files
+from handfit.core.assignment import Assignment, Student
+from handfit.core.errors import counted
+from handfit.core.exported import Exported, destination
+from handfit.core.files import PathLike
+from handfit.core.parallel import Progress, quietly, spread
+from handfit.core.rendering import Renderer
+from handfit.generator.documents import Documents, check_fonts, font_notes, wording
+from handfit.generator.pdf import compile_pdf, free_memory, needs_system_fonts
+
+PROBLEMS_IN_A_FILE = 100
+
+
+def _packer(assignment: Assignment, own: Path | None) -> Callable[[Sequence[Student]], bytes]:
+    documents, render = Documents(assignment, own), Renderer("pdf", own)
+
+    def pack(students: Sequence[Student]) -> bytes:
+        sheets = [render("worksheet.typ", **documents.values(student, "pdf")) for student in students]
+        source = render("pack.typ", title=assignment.title, paper=assignment.paper, sheets=sheets)
+        pdf = compile_pdf(source, needs_system_fonts(documents.text_of(*students)), own)
+        free_memory()
+        return pdf
+
+    return pack
+
+
+def export_pack(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
+    """The class's worksheets for two-sided printing. Each student starts on a new leaf, up to 100 to a file."""
+    assignment, target = Assignment.load(Path(folder)), destination(folder, out, "pack")
+    check_fonts(wording(assignment))
+    size = max(1, PROBLEMS_IN_A_FILE // len(assignment.exercises))
+    groups = [assignment.students[start : start + size] for start in range(0, len(assignment.students), size)]
+    make = partial(_packer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))
+    for number, pdf in enumerate(spread(make, groups, 2, "Printing", progress), 1):
+        files.replace(target / f"class-pack-{number:03}.pdf", pdf)
+    return Exported(target, [f"{counted(len(groups), 'file')}; print on both sides.", *font_notes(assignment.students)])

@@ -1,0 +1,17 @@
+"""The class's results for a CI dashboard."""
+
+from __future__ import annotations
+
+from handfit.core import files
+from handfit.core.exported import Exported, destination
+from handfit.core.files import PathLike
+from handfit.grader import ci_reports
+from handfit.grader.grading import grade
+
+
+def export_junit(folder: PathLike, out: PathLike | None = None) -> Exported:
+    """The class's results as JUnit XML. Each student is a suite, and each step a case."""
+    graded = grade(folder)
+    marked = [result for result in graded.students if result.problems]
+    files.replace(path := destination(folder, out, "junit.xml"), ci_reports.junit(graded.assignment.title, marked))
+    return Exported(path)
