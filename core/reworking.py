@@ -138,7 +138,8 @@ class Reworking(dict[Source, Sequence[Any]]):
         exact = step.from_data and written.value == work.truth[step.id]
         if right and not effort.whole and (exact or (own and not effort.habits[0].extra)):
             return (written.value,)
-        fitting = self._results(source, work.window(step, written))
+        unjudged = bool(source.shunned)
+        fitting = self._results(source, work.window(step, written)) if right or unjudged else []
         if not fitting and self.pinned:
             return own
         if not fitting and not (right and own):

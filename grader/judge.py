@@ -101,20 +101,26 @@ class Judge:
     def _follows(self, step: Step, written: Written) -> Finding | None:
         """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
         window, credit = self.work.window(step, written), self.method.credit
-        if found := self.habits.likeliest(step, window):
-            return self._right(step, written, found[0])
-        right, carried = [self._likely_right, self._rarely_right], [self._likely_carried, self._rarely_carried]
+        right = [self._plainly_right, self._likely_right, self._rarely_right]
+        carried = [self._likely_carried, self._rarely_carried]
         if not self.own.seeds:
             attempts = right
         elif credit[Verdict.CARRIED] < credit[Verdict.CORRECT]:
             attempts = right + carried
         else:
-            attempts = carried + right if self._gap(step, written) > FAR else [right[0], *carried, right[1]]
-        return next(filter(None, (attempt(step, written, window) for attempt in attempts)), None)
+            attempts = carried + right if self._gap(step, written) > FAR else right[:2] + carried + right[2:]
+        for attempt in attempts:
+            if finding := attempt(step, written, window):
+                return finding
+        return None
 
     def _gap(self, step: Step, written: Written) -> float:
         """How far a number lies from the exact one, as a share of itself."""
         return float(abs(written.value - self.work.truth[step.id]) / (abs(written.value) or 1 / LARGEST))
+
+    def _plainly_right(self, step: Step, written: Written, window: Window) -> Finding | None:
+        found = self.habits.likeliest(step, window)
+        return self._right(step, written, found[0]) if found else None
 
     def _likely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
         gap, faultless = self._gap(step, written), not self.own.seeds

@@ -104,6 +104,25 @@ def test_verdicts(data, answers, expected):
     assert faults(data, answers) == parsed(expected)
 
 
+# fmt: off
+HARD_TO_REPLAY = {
+    "SSE from raw sums, with a and b worked afresh to more decimals": ("4 2 10 6 3 8 10", "65 68 96 74 58 88 90", "mean_x=6.14 mean_y=77.00 ss_x=64.86 sp=268.54 b=4.14 a=51.58 r2=0.89 t_b=6.29", ""),
+    "small cells cut off at two figures": ("1.4 1.7 1.6 1.1 3.2 2.3 3.1 2.9 2.0 3.1 2.7 1.5", "2.03 2.20 1.99 2.17 2.74 2.40 2.64 2.51 2.06 2.57 2.77 2.24", "mean_x=2.21 mean_y=2.36 ss_x=6.71 ss_y=0.84", ""),
+    "a coarse SD behind the standard error": ("1.42 1.74 1.64 1.79 1.46", "1182 1813 1566 1815 1376", "mean_x=1.61 mean_y=1550.40 ss_x=0.11 ss_y=305349.20 sp=178.40 r=0.97 b=1621.82 a=-1060.73 ssr=289332.69 sse=16016.51 r2=0.95 mse=5338.84 f=54.19 se_b=220.36 t_b=7.36 p_b=0.005", ""),
+    "a long run of scratch work": ("6 5 5 6 10 10 2", "38 49 51 50 27 41 60", "sp=-159.51 r=-0.86 a=65.46 r2=0.75 mse=35.16 se_est=5.93 f=14.82 se_b=0.84 t_b=-3.85", ""),
+    "a whole intercept from a slope that was cut off": ("1 2 8 2 3 7", "52 56 36 51 52 37", "mean_x=3.83 ss_y=367.33 sp=-119.67 cov=-23.93 r=-0.95 b=-2.79 a=58.02 ssr=333.87 sse=33.73", ""),
+    "a wrong sum, carried far through scratch work": ("7 10 4 3 4", "43 39 49 44 50", "sum_y=212.13 ss_y=115.12 se_est=19.81 f=0.074 se_b=3.44 t_b=0.27", "sum_y"),
+    "a wrong sum, carried to p alone": ("3 4 2 9 7", "70 71 65 69 88", "sum_x=26.66 p_a=0.013", "sum_x"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("x", "y", "answers", "lost"), HARD_TO_REPLAY.values(), ids=HARD_TO_REPLAY)
+def test_rare_working_by_simulated_students(x, y, answers, lost):
+    steps = mark(Problem(tuple(x.split()), tuple(y.split())), parsed(answers)).values()
+    assert [step.step for step in steps if step.score < 1] == lost.split()
+
+
 @pytest.mark.parametrize(("step", "mistake"), [(s.id, i) for s in STEPS for i in range(len(s.mistakes)) if s.askable])
 def test_every_declared_mistake_is_named_and_explained(step, mistake):
     data = Problem(("2", "3", "4", "5", "7", "7", "9", "11"), ("31", "55", "26", "58", "39", "61", "45", "70"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from helpers import key
-from students import MISTAKES, SHORT, Student
+from students import LONG, MISTAKES, SHORT, Student
 
 from handfit.core.assignment import Assignment
 
@@ -66,6 +66,16 @@ def test_simulated_students_are_scored_fairly(run, issue):
             credit, feedback = respond(found[step][1], sheet[step])
             named.append(credit == 0 and feedback.startswith("This is"))
     assert sum(honest) / len(honest) > 0.98 and sum(named) / len(named) > 0.9
+
+
+def test_a_long_sheet_on_messy_data_accepts_honest_work(run, issue):
+    issue(f"clean: none\nslope: [1.5, 6]\nsteps: {LONG}\n", count=30)
+    rng, refused = random.Random(1), []
+    for question, student in zip(questions(run)[1:], Assignment.load(Path("hw")).students, strict=True):
+        problem, found = student.problems[0], dict(zip(LONG, blanks(question), strict=True))
+        for sheet in (Student(problem.x, problem.y, LONG, rng).sheet() for _ in range(5)):
+            refused += [respond(found[step][1], typed)[0] < 1 for step, typed in sheet.items() if "<" not in typed]
+    assert sum(refused) / len(refused) < 0.02
 
 
 def test_weights_choices_and_awkward_text(run, issue):
