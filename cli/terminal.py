@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 COLOURS = {"correct": "green", "carried": "green", "imprecise": "yellow", "blank": "yellow", "unchecked": "cyan"}
 LONG_RUN_SECONDS = 0.7
-MOST_LISTED = 50
 
 
 def say(line: str = "", err: bool = False) -> None:
@@ -107,9 +106,7 @@ def show_graded(graded: Graded) -> None:
         say("First went wrong at: " + ", ".join(f"{label} ({count})" for label, count in firsts))
     if mistakes := commonest_mistakes(marked)[:3]:
         say("Commonest mistakes: " + ", ".join(f"{m.mistake} at {m.label} ({len(m.students)})" for m in mistakes))
-    added = sum(old is None for _, old, _ in graded.changes)
-    changes = [change for change in graded.changes if change[1] is not None or added <= MOST_LISTED]
-    _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in changes])
+    _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in graded.changes])
     flags = [f"{student.id}: {flag.kind}. {flag.evidence}" for student in marked for flag in student.all_flags]
     _listing("Flags", flags)
     _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])

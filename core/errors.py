@@ -44,8 +44,11 @@ def quote(text: str, limit: int = 60) -> str:
 
 
 def printable(text: str) -> str:
-    """Replace line breaks and control characters, which could forge or hide terminal output."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    """Replace line breaks and control characters, which could forge or hide terminal output.
+
+    The two joiners stay: Persian and Indic names are spelt with them.
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def loggable(text: str) -> str:

@@ -20,10 +20,12 @@ NARROW = 0.0015
 """A window this narrow beside its number is seldom met by chance, so it can be sought among far more results."""
 SHARE = 0.65
 """How much of the remaining budget a long search for one answer may take from those after it."""
-RECOUNT = 15_000
+CLOSE = 0.008
 CROWD = 100
 CROWDED = 0.003
-CLOSE = 0.008
+"""A crowd is `CROWD` results or more, with neighbours this close. It counts only `CLOSE` to the exact value."""
+RECOUNT = 15_000
+"""Evaluations for listing a crowd, which may be needed after the budget is spent."""
 
 
 class Habits:

@@ -17,7 +17,7 @@ RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
 GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
 BUDGET = 180_000
-"""Evaluations that fruitless searches may spend on one problem. Past it, only likely calculations are tried."""
+"""Evaluations that searches may spend on one problem. Past it, only likely calculations are tried."""
 
 
 class OutOfBudget(Exception):
@@ -26,9 +26,7 @@ class OutOfBudget(Exception):
 
 @dataclass
 class Work:
-    """What is known of one student's work on one problem.
-
-    `written` has the numbers on the sheet, and `behind` the unrounded value found for each that is right. `columns`
+    """`written` has the numbers on the sheet, and `behind` the unrounded value found for each that is right. `columns`
     has the working-table columns that are right throughout. `spent` counts evaluations, to bound the search.
     """
 
@@ -59,7 +57,10 @@ class Work:
         return written.window(self.truth.method.decimals[step.id], step.figures)
 
     def variants(self, plan: Plan, effort: Effort, honest: bool = True) -> list[Callable[..., float]]:
-        """A route's formula, with each way of rounding its cells that could make a difference."""
+        """A route's formula, with each way of rounding its cells that could make a difference.
+
+        Work that is not `honest` may have other data or means than the right ones.
+        """
         formula, typical = plan.formula, plan.decimals
         if formula.sums:
             if honest and typical > 1 and self.unroundable.issuperset(formula.inputs):

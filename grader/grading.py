@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -121,12 +122,11 @@ def _mark_class(
 
 
 def _earlier_scores(path: Path) -> dict[str, float | None]:
-    """The last run's scores. It wrote a student to a line, with the id and score before the steps."""
-    if not path.exists():
-        return {}
-    with path.open(encoding="utf-8", errors="replace") as lines:
+    """The last run's scores, unless its record is spoilt. It has a student to a line, with the id and score first."""
+    with suppress(FileNotFoundError, ValueError, KeyError), path.open(encoding="utf-8") as lines:
         heads = (line.partition(', "max_score": ')[0] + "}" for line in lines if line.startswith('{"id": '))
         return {head["id"]: head["score"] for head in map(json.loads, heads)}
+    return {}
 
 
 def _keep_strangers(results: Path, draft: Path) -> None:

@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.efforts import CUTTING, LIKELY, WIDE
 from handfit.core.exercise import Verdict
-from handfit.core.habits import Habits
 from handfit.core.pools import BLAMELESS, LARGEST, Blame, Pool, Span, ends
 from handfit.core.problem import Estimate
-from handfit.core.rounding import Window, Written, places
-from handfit.core.search import Match, Search, sound
-from handfit.core.suspects import scratch_behind
+from handfit.core.rounding import Written, places
+from handfit.core.search import Match
 from handfit.core.work import Work
 from handfit.grader.diagnosis import Cause, diagnose
+from handfit.grader.explanations import Explainer
 from handfit.grader.shared_causes import shared_cause
 
 CORRECT = Verdict.CORRECT  # Before Python 3.12, looking a member up is slow enough to show in every step.
 SHARED_CAUSES_TRIED = 3
-NEAR = 0.03
-VERY_NEAR = 0.005
-"""This close to the exact value, rounding is so likely a cause that it is tried without a check of its reach."""
-FAR = 0.25
-"""This far from the exact value, an earlier error is a likelier cause than rounding."""
 SLACK = 0.002
 """Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error, a
 number this close to a replayed one shows the right method well enough."""
@@ -48,13 +41,8 @@ class Judge:
         self.work = Work(truth, budget=budget)
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
-        self.honest = Search(self.work)
-        self.own = Search(self.work, self.honest)
-        """What follows from the student's errors."""
-
-    @cached_property
-    def habits(self) -> Habits:
-        return Habits(self.work)
+        self.explainer = Explainer(self.work)
+        self.honest, self.own = self.explainer.honest, self.explainer.own
 
     def note(self, step: Step, readings: Sequence[Written]) -> None:
         """Take note of an answer before any is judged, since a step can be reached by way of a later one."""
@@ -86,9 +74,8 @@ class Judge:
                 later in self.findings for route in step.routes for later in self.method.ahead(step, route)
             ):
                 self.own.forget_from(name)
-                window = self.work.window(step, finding.written)
-                if not self._likely_carried(step, finding.written, window):
-                    self._rarely_carried(step, finding.written, window)
+                if match := self.explainer.carried(step, self.work.window(step, finding.written)):
+                    self._carried(step, finding.written, match)
 
     def _right(self, step: Step, written: Written, behind: float) -> Finding:
         self.work.behind[step.id] = behind
@@ -99,66 +86,10 @@ class Judge:
         return finding
 
     def _follows(self, step: Step, written: Written) -> Finding | None:
-        """Right, or carried. Where both earn the same, a likely carried value is taken before a rare rounding."""
-        window, credit = self.work.window(step, written), self.method.credit
-        right = [self._plainly_right, self._likely_right, self._rarely_right]
-        carried = [self._likely_carried, self._rarely_carried]
-        if not self.own.seeds:
-            attempts = right
-        elif credit[Verdict.CARRIED] < credit[Verdict.CORRECT]:
-            attempts = right + carried
-        else:
-            attempts = carried + right if self._gap(step, written) > FAR else right[:2] + carried + right[2:]
-        for attempt in attempts:
-            if finding := attempt(step, written, window):
-                return finding
-        return None
-
-    def _gap(self, step: Step, written: Written) -> float:
-        """How far a number lies from the exact one, as a share of itself."""
-        return float(abs(written.value - self.work.truth[step.id]) / (abs(written.value) or 1 / LARGEST))
-
-    def _plainly_right(self, step: Step, written: Written, window: Window) -> Finding | None:
-        found = self.habits.likeliest(step, window)
+        found = self.explainer.explain(step, written.value, self.work.window(step, written))
+        if isinstance(found, Match):
+            return self._carried(step, written, found)
         return self._right(step, written, found[0]) if found else None
-
-    def _likely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
-        gap, faultless = self._gap(step, written), not self.own.seeds
-        found = self.habits.common(step, window, faultless and gap < VERY_NEAR) if gap < NEAR else []
-        if not found and (match := self.honest.match(step, window)):
-            found = [*match.values]
-        return self._right(step, written, found[0]) if found else None
-
-    def _rarely_right(self, step: Step, written: Written, window: Window) -> Finding | None:
-        if not (step.from_data and self._gap(step, written) < NEAR) and not self.honest.in_reach(step, window):
-            return None
-        found = self.habits.common(step, window, True) or self.habits.rare(step, window)
-        return self._right(step, written, found[0]) if found else None
-
-    def _likely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
-        match = self.own.match(step, window)
-        return self._carried(step, written, match) if match else None
-
-    def _rarely_carried(self, step: Step, written: Written, window: Window) -> Finding | None:
-        sources = self.method.sources[step.id]
-        errors = {
-            name: found for name, pool in self.own.seeds.items() if name in sources and (found := sound(step, pool))
-        }
-        match = None
-        if errors and (astray := self.habits.astray(step, window, errors)):
-            route, values = astray
-            if blame := self._blame_behind(route, errors):
-                match = Match(route, dict.fromkeys(values, blame))
-        match = match or self.own.match_thoroughly(step, window, WIDE)
-        return self._carried(step, written, match) if match else None
-
-    def _blame_behind(self, route: Route, errors: Mapping[str, Pool]) -> Blame:
-        """The errors that reach a route by the usual way through scratch work, or else by any way."""
-        steps, scratch = self.method.steps, scratch_behind(self.method, route, self.work.written)
-        usual = {*route.formula.inputs, *(name for step in scratch for name in steps[step].formula.inputs)}
-        any_way = {name for step in scratch for name in self.method.sources[step]}
-        met = usual & errors.keys() or any_way & errors.keys()
-        return BLAMELESS.union(*(next(iter(errors[name].values()), BLAMELESS) for name in met))
 
     def _nearly_follows(self, step: Step, written: Written) -> Finding | None:
         """Close enough to what a replay found, where it cannot have found everything."""
@@ -167,7 +98,7 @@ class Judge:
             wider = window.widened(SLACK * abs(written.value))
             if match := self.own.find(step, wider, WIDE):
                 return self._carried(step, written, match)
-        return self._right(step, written, written.value) if self.habits.in_crowd(step, window) else None
+        return self._right(step, written, written.value) if self.explainer.habits.in_crowd(step, window) else None
 
     def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
         blame = next(iter(match.values.values()))

@@ -395,6 +395,14 @@ def test_a_kill_between_the_two_renames_is_recovered(run, small_class):
     assert "00456: missing -> 6" in run("grade", "hw", write("b.txt", sheet("00456"))).out
 
 
+@pytest.mark.parametrize("spoilt", [b'{"id": "00123", "sco', b'{"id": "00123", "max_score": 6}', b"\xff\xfe"])
+def test_spoilt_results_are_written_afresh(run, small_class, spoilt):
+    run("grade", "hw", write("a.txt", sheet("00123")))
+    Path("hw/results/results.json").write_bytes(spoilt)
+    run("grade", "hw")
+    assert scores()["00123"] == 6
+
+
 def test_runs_at_once_lose_nothing(small_class):
     runs = [
         subprocess.Popen(
