@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import product
 
-from students import EVERY, LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
+from students import COUNTS, EVERY, LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
 
 from handfit.core.exercise import Clean, Exercise, Variable
 from handfit.core.problem import Problem
@@ -38,11 +38,29 @@ TARGETS = {
     "score of made-up, self-consistent numbers": (0, 0.1),
 }
 FAULTLESS, SLIPS, NAMED, BLAMED, SECOND, COPY_SCORE, COPY_FLAGGED, HONEST_FLAGGED, INVENTED = TARGETS
-ANY_STEPS = "faultless sheets that lose any mark, with a random choice of steps"
-ANY_SCALE = "faultless sheets that lose any mark, on data from hundredths to thousands"
+ANY_STEPS = "a random choice of steps"
+ANY_SCALE = "data from hundredths to thousands"
 X_SCALES = [(1, 10, 0), (150, 40, 0), (100, 900, 0), (1, 3, 1), (1.4, 0.4, 2)]
 Y_SCALES = [(30, 0), (600, 0), (4, 1), (20, 2), (1, 2)]
 PEN_SLIPS = {None, "digits_transposed", "decimal_point_slipped", "sign_flipped"}
+
+
+def slipped(problem, asked, keys, rng):
+    """One result is off by 1 to 10%, and is written more than 1% and 0.02 away from the exact value."""
+    if not (open_to_slips := [s for s in asked if s not in COUNTS and s[:2] != "p_" and abs(keys[s]) > 0.25]):
+        raise Stuck
+    key = keys[name := rng.choice(open_to_slips)]
+    sheet, factor = {name: key}, 1
+    while min(abs(float(sheet[name]) - key), abs((factor - 1) * key)) <= max(0.02, 0.01 * abs(key)):
+        factor = 1 + rng.choice([-1, 1]) * rng.uniform(0.01, 0.1)
+        errors = {name: lambda _, right, factor=factor: right * factor}
+        sheet = Student(problem.x, problem.y, asked, rng, errors, miscopied=rng.random() < 0.2).sheet()
+    return name, sheet
+
+
+def credited(slip, lost):
+    """Where SSR is SSy − SSE, a slip in either leaves the same sheet, so charging either is right."""
+    return slip not in lost and not (slip == "sse" and "ssr" in lost)
 
 
 class Trial:
@@ -106,22 +124,13 @@ class Trial:
         return result, lost
 
     def slip(self):
-        """One result is off by 1 to 10%, and is written more than 1% and 0.02 away from the exact value."""
-        name = self.rng.choice([step for step in self.asked if step != "p_b" and abs(self.key[step]) > 0.25])
-        key = self.key[name]
-        sheet, factor = {name: key}, 1
-        while min(abs(float(sheet[name]) - key), abs((factor - 1) * key)) <= max(0.02, 0.01 * abs(key)):
-            factor = 1 + self.rng.choice([-1, 1]) * self.rng.uniform(0.01, 0.1)
-            errors = {name: lambda _, right, factor=factor: right * factor}
-            sheet = self.working(errors=errors, miscopied=self.rng.random() < 0.2).sheet()
+        name, sheet = slipped(self.problem, self.asked, self.key, self.rng)
         result, lost = self.one_error(sheet)
         step = next(step for step in result.steps if step.step == name)
         self.note(BLAMED, step.mistake not in PEN_SLIPS, about=(name, step.mistake, sheet))
         for grader, steps in lost.items():
-            # Where SSR is SSy − SSE, a slip in either leaves the same sheet, so charging either is right.
-            credited = name not in steps and not (name == "sse" and "ssr" in steps)
-            credited |= grader == "handfit" and 0 < step.score < 1
-            self.note(SLIPS, credited, grader, grader == "handfit" and (name, step.verdict.value, sheet))
+            passed = credited(name, steps) or (grader == "handfit" and 0 < step.score < 1)
+            self.note(SLIPS, passed, grader, grader == "handfit" and (name, step.verdict.value, sheet))
             self.note(SECOND, len(steps) > 1, grader, grader == "handfit" and (name, steps, sheet))
 
     def mistake(self):
@@ -156,25 +165,36 @@ class Trial:
         self.note(INVENTED, self.mark(sheet).score / len(self.asked))
 
 
+def any_steps(rng):
+    share = rng.choice([0.15, 0.5])
+    return [step for step in EVERY.split() if rng.random() < share] or ["b"]
+
+
+def any_data(rng, n, x_scale, y_scale):
+    (start, width, x_places), (height, y_places) = x_scale, y_scale
+    shares, sign = [rng.random() for _ in range(n)], rng.choice([1, -1])
+    x = tuple(f"{start + width * share:.{x_places}f}" for share in shares)
+    return Problem(x, tuple(f"{height * rng.gauss(2 + sign * share, 0.17):.{y_places}f}" for share in shares))
+
+
 def unusual(job):
-    """Whether each faultless sheet loses a mark, with any choice of steps or on data of any scale."""
+    """Faultless sheets and slips, with any choice of steps or on data of any scale. No data is screened."""
     kind, sheets, seed = job
-    rng, lost = random.Random(f"{kind}{seed}"), []
-    while len(lost) < sheets:
-        asked, n, sign = rng.choice([SHORT, LONG]), rng.randint(5, 15), rng.choice([1, -1])
-        (start, width, x_places), (height, y_places) = X_SCALES[0], Y_SCALES[0]
+    rng, seen = random.Random(f"{kind}{seed}"), defaultdict(list)
+    while len(seen[FAULTLESS]) < sheets:
+        asked, scales = rng.choice([SHORT, LONG]), (rng.choice(X_SCALES), rng.choice(Y_SCALES))
         if kind == ANY_STEPS:
-            share = rng.choice([0.15, 0.5])
-            asked = [step for step in EVERY.split() if rng.random() < share] or ["b"]
-        else:
-            (start, width, x_places), (height, y_places) = rng.choice(X_SCALES), rng.choice(Y_SCALES)
-        shares = [rng.random() for _ in range(n)]
-        x = tuple(f"{start + width * share:.{x_places}f}" for share in shares)
-        y = tuple(f"{height * rng.gauss(2 + sign * share, 0.17):.{y_places}f}" for share in shares)
+            asked, scales = any_steps(rng), (X_SCALES[0], Y_SCALES[0])
+        exercise, problem = Exercise(steps=tuple(asked)), any_data(rng, rng.randint(5, 15), *scales)
         with suppress(Stuck):
-            sheet = Student(x, y, asked, rng).sheet()
-            lost.append(mark_problem(Exercise(steps=tuple(asked)), Problem(x, y), sheet).score < len(asked))
-    return kind, lost
+            sheet = Student(problem.x, problem.y, asked, rng).sheet()
+            seen[FAULTLESS].append(mark_problem(exercise, problem, sheet).score < len(asked))
+            name, sheet = slipped(problem, asked, exact(problem.x, problem.y, asked, rng), rng)
+            scores = {step.step: step.score for step in mark_problem(exercise, problem, sheet).steps}
+            lost = {step for step, score in scores.items() if score < 1}
+            seen[SLIPS].append(credited(name, lost) or 0 < scores[name] < 1)
+            seen[SECOND].append(len(lost) > 1)
+    return kind, seen
 
 
 def run_trial(job):
@@ -210,6 +230,8 @@ if __name__ == "__main__":
     sheets, seed = int(sys.argv[1]) if sys.argv[1:] else 8000, sys.argv[2] if sys.argv[2:] else "1"
     with ProcessPoolExecutor() as pool:
         met = report(measure(sheets, seed, pool.map)[0])
-        for kind, lost in pool.map(unusual, [(kind, sheets // 2, seed) for kind in (ANY_STEPS, ANY_SCALE)]):
-            print(f"| {kind} | {len(lost):,} | | {sum(lost) / len(lost):.2%} |", " ".join("|" * len(TOLERANCES)))
+        print(f"\n| Setting | Sheets | {FAULTLESS} | {SLIPS} | {SECOND} |\n" + "|---" * 5 + "|")
+        for kind, seen in pool.map(unusual, [(kind, sheets // 2, seed) for kind in (ANY_STEPS, ANY_SCALE)]):
+            rates = [f"{sum(seen[name]) / len(seen[name]):.2%}" for name in (FAULTLESS, SLIPS, SECOND)]
+            print(f"| {kind} | {len(seen[FAULTLESS]):,} |", " | ".join(rates), "|")
     sys.exit(not met)

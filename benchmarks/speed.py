@@ -16,12 +16,14 @@ from pathlib import Path
 from statistics import fmean, median
 
 import typst
+from accuracy import X_SCALES, Y_SCALES, any_data, any_steps
 from scipy import stats
 from students import LONG, MISTAKES, Stuck, Student, invented
 
 import handfit
 from handfit.core.answer_sheet import answer_sheet
 from handfit.core.assignment import Assignment
+from handfit.core.exercise import Exercise
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
 from handfit.core.steps import ASKABLE
@@ -115,6 +117,24 @@ def marking():
             answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, spread):.2f}" for s in exercise.method.asked}
             worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))
     row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "100 ms")
+    sheets = [sheet for _ in range(200) for sheet in slightly_wrong()]
+    worst = max(min(timed(handfit.mark_problem, *sheet) for _ in range(2)) for sheet in sheets)
+    row(
+        f"the worst of {len(sheets)} sheets with tiny slips, on any steps and data, up to 200 points",
+        ms(worst),
+        "100 ms",
+    )
+
+
+def slightly_wrong():
+    """Slips of about the size of rounding keep the search going longest."""
+    asked = any_steps(RNG)
+    exercise = Exercise(steps=tuple(asked))
+    for n in (6, 30, 200):
+        problem, spread = any_data(RNG, n, RNG.choice(X_SCALES), RNG.choice(Y_SCALES)), RNG.choice([0.001, 0.01])
+        slips = dict.fromkeys(RNG.choices(asked, k=3), lambda _, right, spread=spread: right * RNG.gauss(1, spread))
+        with suppress(Stuck):
+            yield exercise, problem, Student(problem.x, problem.y, asked, RNG, slips).sheet()
 
 
 def documents():

@@ -113,7 +113,8 @@ class _Writer:
             case ast.Call(ast.Name("S"), [inner]):
                 term = self.rounded(self.write(inner, level + 1), level)
                 columns = ", ".join(name for name in dict.fromkeys(NAME.findall(term)) if is_column(name))
-                return f"total([{term} for {columns}, in zip({columns}, strict=True)])"
+                rows = f"zip({columns}, strict=True)" if "," in columns else columns
+                return f"total([{term} for {columns} in {rows}])"
             case ast.Call(function, arguments):
                 return f"{ast.unparse(function)}({', '.join(self.write(a, level) for a in arguments)})"
         return ast.unparse(node)

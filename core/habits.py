@@ -18,7 +18,7 @@ Tier = tuple[Effort, ...]
 
 NARROW = 0.0015
 """A window this narrow beside its number is seldom met by chance, so it can be sought among far more results."""
-SHARE = 0.65
+SHARE = 0.75
 """How much of the remaining budget a long search for one answer may take from those after it."""
 CLOSE = 0.008
 CROWD = 100

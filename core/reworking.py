@@ -60,7 +60,11 @@ class Reworking(dict[Source, Sequence[Any]]):
             return
         pools: Sequence[Any] = [*map(self.__getitem__, plan.inputs)]
         functions = self.work.variants(plan, effort, not self.wrong) if formula.levels else (formula.plain,)
-        pools, few = (pools, pools) if effort.single else self._afforded(plan, pools, len(functions))
+        few = pools
+        if not effort.single:
+            pools, few = self._afforded(plan, pools, len(functions))
+        elif formula.sums:
+            self.work.spent += len(functions) * len(self.work.truth["x"])
         for function in functions:
             try:
                 results = [*starmap(function, product(*pools))]
@@ -78,8 +82,8 @@ class Reworking(dict[Source, Sequence[Any]]):
         pools = few = trimmed(pools, max(4, allowed))
         if variants > 2:
             few = trimmed(pools, max(4, 2 * allowed // variants))
-        rounded = prod(map(len, few)) * (variants - 1) * (1 if plan.formula.sums else 1 + plan.formula.levels)
-        self.work.spend(SET_UP + rows * (prod(map(len, pools)) * 2 // 3 + rounded))
+        rounded = prod(map(len, few)) * (variants - 1) * (1 + plan.formula.levels)
+        self.work.spend(SET_UP + rows * (prod(map(len, pools)) + rounded) * 2 // 3 + rounded // 3)
         return pools, few
 
     def _by_cells(self, plan: Plan, window: Window) -> Window:
@@ -159,6 +163,6 @@ class Reworking(dict[Source, Sequence[Any]]):
         if effort.whole:
             values = spread_out(values, size, grain)
         if not effort.single:
-            work.spend(SET_UP + len(values) * len(ways))
+            work.spend(SET_UP + len(values) * (len(ways) + 1))
         rounded = [value for round_ in ways for value in dict.fromkeys(map(round_, values))]
         return spread_out([*values[:1], *rounded, *values] if effort.whole else rounded, size, grain)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections.abc import Callable
 from decimal import Decimal
 from enum import Enum
@@ -24,6 +25,7 @@ TWICE_ROUNDED = 0.55
 """How far below a number, in units of its last place, a value can lie and still reach it by rounding twice."""
 SLACK = 1e-7
 """The share of its last place by which float arithmetic can have moved a value."""
+DECADES = [10.0**power * (1 - 1e-12) for power in range(-300, 3)]
 
 
 class Mode(Enum):
@@ -65,10 +67,15 @@ def rounder(habit: Habit, decimals: int, figures: int = FIGURES) -> Callable[[fl
 
     to_decimals = to_even if habit.mode is Mode.HALF_EVEN else pushed
 
+    scales: dict[int, float] = {}
+
     def to_figures(value: float) -> float:
         if value >= small or value <= -small:
             return to_decimals(value)
-        return to_decimals(value, 10.0 ** min(places(value, decimals, figures) + habit.extra, 300))
+        decade = bisect(DECADES, abs(value))
+        if decade not in scales:
+            scales[decade] = 10.0 ** min(places(DECADES[decade] / 2, decimals, figures) + habit.extra, 300)
+        return to_decimals(value, scales[decade])
 
     return to_figures if figures else to_decimals
 

@@ -16,7 +16,7 @@ from handfit.core.rounding import Window, Written, places
 RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
 GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
-BUDGET = 180_000
+BUDGET = 175_000
 """Evaluations that searches may spend on one problem. Past it, only likely calculations are tried."""
 
 
@@ -38,9 +38,10 @@ class Work:
     budget: int = BUDGET
 
     def spend(self, evaluations: int) -> None:
-        self.spent += evaluations
-        if self.spent > self.budget:
+        """Charge for work that is about to be done, or refuse it."""
+        if self.spent + evaluations > self.budget:
             raise OutOfBudget
+        self.spent += evaluations
 
     @contextmanager
     def allowing(self, evaluations: int) -> Iterator[None]:
