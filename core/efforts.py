@@ -60,6 +60,8 @@ STRICT = tuple(
 )
 """A student who always rounds, and always alike."""
 SINGLE = tuple(Effort(effort.habits[:1], 1, 1, Cells.SOME_WHOLE, whole=False, single=True) for effort in STRICT)
+LOOSE = (Effort((UP, UP_1, UP_2, CUT, CUT_1, CUT_2), 16, 100),)
+"""A quick look for a student whose rounding changes from step to step. The next two look harder."""
 MIXED = (Effort((UP, CUT, EVEN, UP_1, CUT_1, UP_2, CUT_2, UP_3, CUT_3), 32, 400, Cells.EACH_ITS_OWN, tied=24),)
 DEEP = (Effort((UP, CUT, UP_1, UP_2), 150, 3000, Cells.SOME_WHOLE, tied=48),)
 

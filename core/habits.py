@@ -41,20 +41,19 @@ class Habits:
         """Results in the window, by the quick routes and the one likeliest habit."""
         return self._likeliest.first(ways_to(self.method, Source(step.id)).quick, window)
 
-    def common(self, step: Step, window: Window, listed: bool) -> list[float]:
-        """The same for each steady habit: in one calculation, and if `listed` by every choice of routes."""
+    def common(self, step: Step, window: Window, *tiers: Tier) -> list[float]:
+        """The same by every route, for the habits of each tier in turn."""
         with suppress(OutOfBudget):
-            return self._tried(SINGLE, step, window) or (self._tried(STRICT, step, window) if listed else [])
-        return []
-
-    def rare(self, step: Step, window: Window) -> list[float]:
-        """The same for habits that change from step to step."""
-        narrow = window.high - window.low < NARROW * abs(window.high)
-        with suppress(OutOfBudget), self._rationed():
-            for tier in (MIXED, DEEP)[: 1 + narrow]:
+            for tier in tiers:
                 if found := self._tried(tier, step, window):
                     return found
         return []
+
+    def rare(self, step: Step, window: Window) -> list[float]:
+        """The same for any mix of habits, with a share of the budget."""
+        narrow = window.high - window.low < NARROW * abs(window.high)
+        with self._rationed():
+            return self.common(step, window, MIXED, *[DEEP] * narrow)
 
     def _rationed(self) -> AbstractContextManager[None]:
         return self.work.allowing(round(SHARE * (self.work.budget - self.work.spent)))

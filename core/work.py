@@ -16,7 +16,7 @@ from handfit.core.rounding import Window, Written, places
 RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
 GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
-BUDGET = 175_000
+BUDGET = 177_000
 """Evaluations that searches may spend on one problem. Past it, only likely calculations are tried."""
 
 

@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handfit.core.declarations import Route, Step
-from handfit.core.efforts import WIDE
+from handfit.core.efforts import LOOSE, SINGLE, STRICT, WIDE
 from handfit.core.exercise import Verdict
 from handfit.core.habits import Habits
+from handfit.core.method import Method, per_method
 from handfit.core.pools import BLAMELESS, LARGEST, Blame, Pool
 from handfit.core.rounding import Window
 from handfit.core.search import Match, Search, sound
@@ -32,6 +33,12 @@ class Sought(NamedTuple):
     step: Step
     window: Window
     gap: float
+
+
+@per_method
+def _laid_out(method: Method, step: Step) -> bool:
+    """Whether the sheet asks for nearly all that leads to a step, which keeps every pool on the way small."""
+    return sum(not other.counts for other in method.scratch(step)) < 2
 
 
 class Explainer:
@@ -69,13 +76,14 @@ class Explainer:
         step, window, gap = sought
         found = self.habits.likeliest(step, window)
         if not found and gap < NEAR:
-            found = self.habits.common(step, window, listed=gap < VERY_NEAR and not self.own.seeds)
+            further = [LOOSE] * _laid_out(self.method, step) + [STRICT] * (gap < VERY_NEAR)
+            found = self.habits.common(step, window, SINGLE, *(() if self.own.seeds else further))
         if not found and (match := self.honest.match(step, window)):
             found = [*match.values]
         return found
 
     def _steady(self, sought: Sought) -> Explanation:
-        return self.habits.common(sought.step, sought.window, listed=True) if self._in_reach(sought) else None
+        return self.habits.common(sought.step, sought.window, SINGLE, STRICT) if self._in_reach(sought) else None
 
     def _rare(self, sought: Sought) -> Explanation:
         return self.habits.rare(sought.step, sought.window) if self._in_reach(sought) else None

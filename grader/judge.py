@@ -19,6 +19,8 @@ from handfit.grader.shared_causes import shared_cause
 
 CORRECT = Verdict.CORRECT  # Before Python 3.12, looking a member up is slow enough to show in every step.
 SHARED_CAUSES_TRIED = 3
+KEPT_BACK = 150
+"""Evaluations for each row, kept out of the budget for the likely calculations that go on after it is spent."""
 SLACK = 0.002
 """Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error, a
 number this close to a replayed one shows the right method well enough."""
@@ -38,7 +40,7 @@ class Judge:
     """Each further error with no known cause uses up some of the budget: such a sheet repays little searching."""
 
     def __init__(self, truth: Estimate, budget: int) -> None:
-        self.work = Work(truth, budget=budget)
+        self.work = Work(truth, budget=budget - KEPT_BACK * len(truth["x"]))
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
         self.explainer = Explainer(self.work)
