@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
@@ -57,6 +58,8 @@ def interleaved(pools: Sequence[Pool]) -> Pool:
 
 def in_turn(groups: Sequence[Collection[Any]]) -> list[Any]:
     """The likeliest value of each group, then the next of each, and so on."""
+    if len(groups) == 1:
+        return [*groups[0]]
     return [value for row in zip_longest(*groups) for value in row if value is not None]
 
 
@@ -86,8 +89,9 @@ def spread_out(numbers: Sequence[float], size: int, grain: float) -> list[float]
     start = numbers[0]
     unit = abs(start) * grain or 1e-13
     firsts: dict[float, float] = {}
-    for value in numbers:
-        firsts.setdefault(((value - start) / unit + 0.5) // 1, value)
+    for value in dict.fromkeys(numbers):
+        if (place := ((value - start) / unit + 0.5) // 1) not in firsts:
+            firsts[place] = value
     return _spread([*firsts.values()], size, size // 2)
 
 
@@ -100,16 +104,24 @@ def _spread(values: list[Any], size: int, keep: int) -> list[Any]:
 
 def trimmed(pools: Sequence[Collection[Any]], combinations: int, to_extremes: bool = False) -> Sequence[Any]:
     """Shorten the longest pools until there are few enough combinations."""
-    sizes = list(map(len, pools))
+    sizes = tuple(map(len, pools))
     if math.prod(sizes) <= combinations:
         return pools
     if to_extremes:
         return [pool if len(pool) < 3 else dict.fromkeys((min(pool, key=ends), max(pool, key=ends))) for pool in pools]
-    while math.prod(sizes) > combinations and (longest := max(sizes)) > 2:
-        sizes[sizes.index(longest)] = longest * 7 // 8
-    return [_first(pool, size) for pool, size in zip(pools, sizes, strict=True)]
+    return list(map(_first, pools, _shortened(sizes, combinations)))
+
+
+@lru_cache(maxsize=8192)
+def _shortened(sizes: tuple[int, ...], combinations: int) -> list[int]:
+    left = list(sizes)
+    while math.prod(left) > combinations and (longest := max(left)) > 2:
+        left[left.index(longest)] = longest * 7 // 8
+    return left
 
 
 def _first(pool: Collection[Any], size: int) -> list[Any]:
-    """The likeliest values of a pool, among them its likeliest span."""
+    """The likeliest values of a pool, among them its likeliest span. A plain list has no spans."""
+    if isinstance(pool, list):
+        return pool[:size]
     return [*islice(pool, size), *islice((value for value in islice(pool, size, None) if type(value) is Span), 1)]

@@ -164,5 +164,5 @@ class Reworking(dict[Source, Sequence[Any]]):
             values = spread_out(values, size, grain)
         if not effort.single:
             work.spend(SET_UP + len(values) * (len(ways) + 1))
-        rounded = [value for round_ in ways for value in dict.fromkeys(map(round_, values))]
+        rounded = [value for round_ in ways for value in map(round_, values)]
         return spread_out([*values[:1], *rounded, *values] if effort.whole else rounded, size, grain)

@@ -151,7 +151,7 @@ class Written(NamedTuple):
 
 def fixed(value: Real, decimals: int, trim: bool = False) -> str:
     """A value rounded half up to so many decimals, in ASCII. `trim` drops closing zeros if nothing is lost."""
-    over, under = (value if isinstance(value, Fraction) else Decimal(f"{value:.15g}")).as_integer_ratio()
+    over, under = (value if type(value) is Fraction else Decimal(f"{value:.15g}")).as_integer_ratio()
     units, rest = divmod(abs(over) * 10**decimals, under)
     digits = str(units + (2 * rest >= under)).zfill(decimals + 1)
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits

@@ -5,24 +5,25 @@ from __future__ import annotations
 import html
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 from markupsafe import Markup, escape
 
 from handfit.core.assignment import Assignment
-from handfit.core.declarations import Kind, Mistake, Step
-from handfit.core.efforts import SINGLE, Effort
+from handfit.core.declarations import Kind, Route, Step
+from handfit.core.efforts import Effort
 from handfit.core.exercise import Verdict
 from handfit.core.formula import FAILURES
 from handfit.core.meanings import option_texts
 from handfit.core.method import Method, per_method
-from handfit.core.plans import Plan, Source, plan_of, plans
+from handfit.core.plans import Plan, Source, plans
 from handfit.core.problem import Estimate, Problem
 from handfit.core.reworking import ANYTHING, Reworking
-from handfit.core.rounding import CUT, EXACT, UP, Window, fixed, places
+from handfit.core.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder
 from handfit.core.suspects import evaluate
 from handfit.core.work import Work
 from handfit.core.workings import described, remedy, rule
@@ -60,6 +61,23 @@ class _Remembering(Reworking):
             self.results[id(plan)] = super().every(plan)
         return self.results[id(plan)]
 
+    def __missing__(self, source: Source) -> Sequence[Any]:
+        """A step reached by way of a later one takes all that the later one's blank accepts."""
+        return self[source._replace(shunned="")] if source.shunned else super().__missing__(source)
+
+
+class _Rounded(dict[str, Any]):
+    """Each step's exact value, rounded as asked."""
+
+    def __init__(self, truth: Estimate, habit: Habit) -> None:
+        super().__init__(truth.givens)
+        self.truth, self.habit = truth, habit
+
+    def __missing__(self, name: str) -> float:
+        method = self.truth.method
+        value = self[name] = rounder(self.habit, method.decimals[name], method.steps[name].figures)(self.truth[name])
+        return value
+
 
 class Cloze:
     """The blanks of one data set."""
@@ -67,8 +85,8 @@ class Cloze:
     def __init__(self, assignment: Assignment, index: int, problem: Problem) -> None:
         self.exercise, self.problem = assignment.exercises[index], problem
         self.method, self.truth = self.exercise.method, Estimate.of(self.exercise, problem)
-        work = Work(self.truth, budget=sys.maxsize)
-        self.honest, self.steady = _Remembering(work), [Reworking(work, e) for e in SINGLE if not e.habits[0].extra]
+        self.honest = _Remembering(Work(self.truth, budget=sys.maxsize))
+        self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
         points = [
             value / (1 + (step == "line")) for e in assignment.exercises for step, value in e.method.points.items()
         ]
@@ -79,12 +97,11 @@ class Cloze:
         method = self.method
         for step in (step for step in method.asked if step.kind is not Kind.COLUMN and method.points[step.id]):
             weight = max(1, round(method.points[step.id] * self.scale / (1 + (step.kind is Kind.LINE))))
-            shown = rule(method, step) if self.exercise.formulas and (step.routes or step.kind is Kind.LINE) else ""
             if step.kind is Kind.LINE:
                 blank = " ".join(f"{method.steps[c].name} {self._number(method.steps[c], weight)}" for c in "ab")
             else:
                 blank = self._number(step, weight) if step.routes else self._choice(step, weight)
-            yield words(step.title), words(shown or method.labels[step.id] * bool(step.routes)), Markup(blank)
+            yield *_heading(method, step), Markup(blank)
 
     def _choice(self, step: Step, weight: int) -> str:
         if step.kind is Kind.DECISION:
@@ -103,60 +120,59 @@ class Cloze:
             ]
         return f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}"
 
-    def _steadily(self, routes: Iterable[Plan]) -> list[float]:
-        """What each route gives to one student who rounds as told, and to one who cuts off."""
-        return [value for plan in routes for run in self.steady for value in run.first([plan], ANYTHING)]
+    def _steadily(self, routes: Iterable[Route]) -> list[float]:
+        """What these routes give from exact inputs, from rounded ones, and from ones that are cut off."""
+        found: list[float] = []
+        for route in routes:
+            with suppress(*FAILURES):
+                found += [evaluate(route, inputs) for inputs in self.inputs]
+        return found
 
     def _number(self, step: Step, weight: int) -> str:
         """The key comes first, since Moodle prints it in review and takes the first alternative that matches."""
         method, right = self.method, self.truth[step.id]
         decimals = places(right, method.decimals[step.id], step.figures)
-        unit = 0 if step.counts else 10.0**-decimals
         routes = plans(method, Source(step.id))
-        honest = [right, *chain(*map(self.honest.every, routes)), *self._steadily(p for p in routes if p.route.rare)]
+        rare = [plan.route for plan in routes if plan.route.rare and not any(source.fine for source in plan.inputs)]
+        honest = [right, *chain(*map(self.honest.every, routes)), *self._steadily(rare)]
         honest += [-right] * (step.kind is Kind.CRITICAL)
-        alternatives = [f"={fixed(right, decimals)}:{fixed(unit / 2, decimals + 1)}"]
-        accepted = _windows(honest, unit, 0 if step.from_data else DENSE) if unit else []
-        alternatives += [f"={_range(window, decimals)}" for window in accepted]
-        if step.kind is Kind.PROPORTION:
-            alternatives += [f"={_range(Window(100 * w.low, 100 * w.high), decimals)}" for w in _windows([right], unit)]
+        accepted = [f"{fixed(right, decimals)}:{'0' if step.counts else '0.' + '0' * decimals + '5'}"]
+        accepted += [] if step.counts else _ranges(honest, decimals, 0 if step.from_data else DENSE)
+        accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []
+        alternatives = [f"={answer}" for answer in accepted]
         share = round(100 * method.credit[Verdict.IMPRECISE])
         for fewer in range(max(0, places(right, -EXACT)), decimals if share and right else 0):
             alternatives.append(f"%{share}%{fixed(right, fewer)}:0#Too few digits.")
-        for mistake, ways, feedback in _mistakes(method, step):
-            wrong = self._steadily(ways)
-            with suppress(*FAILURES):
-                wrong += [evaluate(route, self.truth) for route in mistake.routes]
-            alternatives += [f"{_range(w, decimals)}#{feedback}" for w in _windows(wrong, unit, MISTAKEN_DENSE)]
-        return f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}~*#Use {_text(rule(method, step))}}}"
+        for mistake, feedback in zip(step.mistakes, _feedback(method, step), strict=False):
+            if wrong := self._steadily(mistake.routes):
+                alternatives += [f"{answer}#{feedback}" for answer in _ranges(wrong, decimals, MISTAKEN_DENSE)]
+        return f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}~*#{_feedback(method, step)[-1]}}}"
 
 
 @per_method
-def _mistakes(method: Method, step: Step) -> list[tuple[Mistake, list[Plan], str]]:
-    return [
-        (
-            mistake,
-            [plan_of(method, Source(step.id), route) for route in mistake.routes],
-            _text(f"This is {described(method, mistake)}. {remedy(method, step, mistake)}"),
-        )
-        for mistake in step.mistakes
-    ]
+def _heading(method: Method, step: Step) -> tuple[Markup, Markup]:
+    shown = method.exercise.formulas and (step.routes or step.kind is Kind.LINE)
+    return words(step.title), words(rule(method, step) if shown else method.labels[step.id] * bool(step.routes))
 
 
-def _windows(values: Iterable[float], unit: float, dense: float = 0) -> list[Window]:
-    """The typed numbers that round to what some value becomes when it is rounded or cut off."""
-    if not unit:
-        return [Window(value, value) for value in sorted(set(values))]
-    scaled = [value / unit * (1 + 1e-12) for value in values]
-    runs: list[list[int]] = []
-    for units in sorted({*map(round, scaled), *map(int, scaled)}):
-        if runs and units - runs[-1][1] <= BRIDGED + dense * abs(units):
-            runs[-1][1] = units
-        else:
-            runs.append([units, units])
-    return [Window((start - 0.5) * unit, (stop + 0.5) * unit) for start, stop in runs]
+@per_method
+def _feedback(method: Method, step: Step) -> list[str]:
+    """The words for each known mistake, and last for any other number."""
+    known = [f"This is {described(method, mistake)}. {remedy(method, step, mistake)}" for mistake in step.mistakes]
+    return list(map(_text, [*known, f"Use {rule(method, step)}"]))
 
 
-def _range(window: Window, decimals: int) -> str:
-    middle, half = (window.low + window.high) / 2, (window.high - window.low) / 2
-    return f"{middle:.{decimals + 1}f}:{half:.{decimals + 1}f}"
+def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1) -> list[str]:
+    """Moodle's `middle:tolerance` for the typed numbers that round to what some value is rounded or cut off to."""
+    per_unit, runs = 10.0**decimals * (1 + 1e-12), []
+    scaled = [value * per_unit for value in values]
+    first, *rest = sorted({*map(round, scaled), *map(int, scaled)})
+    last = first
+    for units in rest:
+        if units - last > BRIDGED + dense * abs(units):
+            runs.append((first, last))
+            first = units
+        last = units
+    runs.append((first, last))
+    form, half = f"%.{decimals + 1}f:%.{decimals + 1}f", scale / 2 / 10**decimals
+    return [form % ((first + last) * half, (last - first + 1) * half) for first, last in runs]
