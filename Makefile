@@ -20,6 +20,7 @@ lint: .venv/installed
 bench: .venv/installed tests/browser/node_modules
 	$(BIN)/python benchmarks/speed.py marking documents commands browser scale
 	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/moodle.py
 
 .venv/installed: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv

@@ -38,6 +38,7 @@ TARGETS = {
     "score of made-up, self-consistent numbers": (0, 0.1),
 }
 FAULTLESS, SLIPS, NAMED, BLAMED, SECOND, COPY_SCORE, COPY_FLAGGED, HONEST_FLAGGED, INVENTED = TARGETS
+TWO_SLIPS = "sheets with two slips of 3–10% that lose only one step"
 ANY_STEPS = "a random choice of steps"
 ANY_SCALE = "data from hundredths to thousands"
 X_SCALES = [(1, 10, 0), (150, 40, 0), (100, 900, 0), (1, 3, 1), (1.4, 0.4, 2)]
@@ -81,7 +82,7 @@ class Trial:
             self.student = str(number % len(self.problems))
             self.problem = self.problems[self.student]
             self.key = exact(self.problem.x, self.problem.y, self.asked, self.rng)
-            for measure in (self.faultless, self.slip, self.mistake, self.copied, self.made_up):
+            for measure in (self.faultless, self.slip, self.two_slips, self.mistake, self.copied, self.made_up):
                 with suppress(Stuck):
                     measure()
 
@@ -132,6 +133,12 @@ class Trial:
             passed = credited(name, steps) or (grader == "handfit" and 0 < step.score < 1)
             self.note(SLIPS, passed, grader, grader == "handfit" and (name, step.verdict.value, sheet))
             self.note(SECOND, len(steps) > 1, grader, grader == "handfit" and (name, steps, sheet))
+
+    def two_slips(self):
+        names = self.rng.sample([step for step in self.asked if step != "p_b" and abs(self.key[step]) > 0.7], 2)
+        factors = {name: 1 + self.rng.choice([-1, 1]) * self.rng.uniform(0.03, 0.1) for name in names}
+        errors = {name: lambda _, right, factor=factor: right * factor for name, factor in factors.items()}
+        self.note(TWO_SLIPS, len(self.lost(self.working(errors=errors).sheet())[1]["handfit"]) < 2)
 
     def mistake(self):
         """A mistake counts if it reaches the sheet: some answer is off by more than the student's rounding."""
@@ -223,6 +230,8 @@ def report(rates):
         target = f"≥ {low:.0%}" if low else f"≤ {high:.1%}" if high else "none"
         missed = "" if low <= rate <= high else " (missed)"
         print(f"| {name} | {count:,} | {target} | {rate:.2%}{missed} |", " | ".join(others), "|")
+    rate, count = rates[TWO_SLIPS, "handfit"]
+    print(f"| {TWO_SLIPS} | {count:,} | | {rate:.2%} |", " ".join("|" * len(TOLERANCES)))
     return met
 
 

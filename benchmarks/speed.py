@@ -149,6 +149,8 @@ def documents():
         row(f"a PDF worksheet, {name}", ms(ours), "24 ms, and 1.3× Typst", f"Typst alone {ms(alone)}")
         row(f"an HTML worksheet, {name}", ms(fmean(timed(made.worksheet, s, "html", "w") for s in students)), "3 ms")
         row(f"a Moodle question, {name}", ms(timed(handfit.export_moodle, source) / len(students)), "5 ms")
+    issue("messy", 200, "clean: none\n")
+    row("a Moodle question, 16 steps, `clean: none`", ms(timed(handfit.export_moodle, "messy") / 200), "5 ms")
     exercise = handfit.read_exercise("study-time").assignment.exercises[0]
     row(
         "`line` data for 300 students",

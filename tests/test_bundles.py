@@ -162,3 +162,13 @@ def test_classroom50(run, shell):
     required = "schema classroom assignment assignment_type owner submission commit release review datetime score max-score tests"
     assert set(result) == set(required.split())
     assert "No worksheet is issued" in submit("stranger")[1]
+
+
+def test_every_kind_of_export_is_listed_with_help(run):
+    kinds = [name.removeprefix("export_").replace("_", "-") for name in dir(handfit) if name.startswith("export_")]
+    assert {"selfcheck", "gradescope", "github", "classroom50", "moodle"} < set(kinds)
+    listing = run("export", "--help").out
+    assert [
+        kind for kind in kinds if f"\n  {kind} " not in listing or "--out" not in run("export", kind, "-h").out
+    ] == []
+    assert "Did you mean 'moodle'?" in run("export", "modle", "hw", status=2).err

@@ -152,6 +152,11 @@ def test_a_roster_as_people_save_it(tmp_path, content):
     ]
 
 
+def test_a_name_keeps_its_joiners_but_no_control_characters(tmp_path):
+    roster = write(tmp_path / "r", "id,name\n1,شبیه\u200cسازی\n2,Sam\u202eSimulated\n")
+    assert [student.name for student in read_roster(roster)] == ["شبیه\u200cسازی", "Sam Simulated"]
+
+
 @pytest.mark.parametrize(
     ("content", "ids"),
     [

@@ -1,44 +1,15 @@
-"""The question bank is read back by a reader written from Moodle's documented cloze rules."""
+"""The question bank is read back as Moodle would read it."""
 
 import html
 import random
-import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 from helpers import key
+from moodle import blanks, respond, scored
 from students import LONG, MISTAKES, SHORT, Student
 
 from handfit.core.assignment import Assignment
-
-BLANK = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.DOTALL)
-ALTERNATIVE = re.compile(r"(=|%(-?\d+)%)?(.+?)(?:(?<![\\&])#(.*))?", re.DOTALL)
-
-
-def decoded(text):
-    return html.unescape(text or "").replace("\\}", "}").replace("\\#", "#")
-
-
-def blanks(question):
-    found = []
-    for weight, _, body in BLANK.findall(question.find("questiontext/text").text):
-        matches = [ALTERNATIVE.fullmatch(part) for part in body.split("~")]
-        alternatives = [(1 if m[1] == "=" else int(m[2] or 0) / 100, decoded(m[3]), decoded(m[4])) for m in matches]
-        assert any(credit == 1 for credit, _, _ in alternatives)
-        found.append((int(weight), alternatives))
-    return found
-
-
-def respond(alternatives, typed):
-    """The first alternative that matches, bounds included."""
-    for credit, answer, feedback in alternatives:
-        if answer == "*":
-            return credit, feedback
-        assert re.fullmatch(r"-?\d+(\.\d+)?:\d+(\.\d+)?", answer)
-        value, tolerance = map(float, answer.split(":"))
-        if abs(float(typed) - value) <= tolerance + 1e-12:
-            return credit, feedback
-    return 0, ""
 
 
 def questions(run):
@@ -68,14 +39,9 @@ def test_simulated_students_are_scored_fairly(run, issue):
     assert sum(honest) / len(honest) > 0.98 and sum(named) / len(named) > 0.9
 
 
-def test_a_long_sheet_on_messy_data_accepts_honest_work(run, issue):
-    issue(f"clean: none\nslope: [1.5, 6]\nsteps: {LONG}\n", count=30)
-    rng, refused = random.Random(1), []
-    for question, student in zip(questions(run)[1:], Assignment.load(Path("hw")).students, strict=True):
-        problem, found = student.problems[0], dict(zip(LONG, blanks(question), strict=True))
-        for sheet in (Student(problem.x, problem.y, LONG, rng).sheet() for _ in range(5)):
-            refused += [respond(found[step][1], typed)[0] < 1 for step, typed in sheet.items() if "<" not in typed]
-    assert sum(refused) / len(refused) < 0.02
+def test_a_long_sheet_on_messy_data_accepts_honest_work():
+    refused, passed = scored("none", LONG, 30, "tests")
+    assert refused < 0.02 and passed < 0.15
 
 
 def test_weights_choices_and_awkward_text(run, issue):
