@@ -22,7 +22,7 @@ NEAR = 0.15
 """How far, as a share of the written number, rounding can move what a mistake gives."""
 FAR_FROM_SLIPS = 0.12
 """A number this far from the right one is unlikely to be an arithmetic slip that meets a mistake by chance."""
-LIKELIEST = 4
+LIKELIEST = 3
 """Nearer than that, only so many results of each route can show a mistake in scratch work."""
 
 
@@ -77,7 +77,7 @@ def _method_mistakes(own: Search, step: Step, written: Written) -> list[Cause]:
         if not suspect.routes or _plausible(own, suspect, step, far)
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
-    cuts = far or _may_cut_off(work)
+    cuts = far or _cuts_off(work)
     if not cuts and not step.counts:
         window = written.window(method.decimals[step.id], step.figures, cut=False)
     direct = [suspect for suspect in near if not suspect.routes]
@@ -110,13 +110,12 @@ def _plausible(own: Search, suspect: Suspect, step: Step, far: bool) -> bool:
     )
 
 
-def _may_cut_off(work: Work) -> bool:
-    """Whether no right answer on the sheet was rounded up, or one was cut off where rounding would have raised it."""
-    dropped = [
-        (abs(value) - abs(work.written[name].value)) * 10.0 ** min(max(work.written[name].decimals, 1), 12)
+def _cuts_off(work: Work) -> bool:
+    """Whether a right answer on the sheet was cut off where rounding would have raised it."""
+    return any(
+        (abs(value) - abs(work.written[name].value)) * 10.0 ** min(max(work.written[name].decimals, 1), 12) > 0.5001
         for name, value in work.behind.items()
-    ]
-    return min(dropped, default=0) > -1e-6 or max(dropped) > 0.5001
+    )
 
 
 def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window, far: bool) -> Cause | None:

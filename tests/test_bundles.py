@@ -13,6 +13,8 @@ import pytest
 import yaml
 from helpers import key, scores, sheet, tree, write
 
+import handfit
+
 EXERCISE = "steps: [mean_x, mean_y, ss_x, sp, b, a, t_b, p_b]\n"
 ROSTER = "id,name,email,github\n001,Simulated One,one@example.edu,sim-one\n002,Simulated Two,two@example.edu,one\n"
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the bundles' scripts are for Linux runners")
