@@ -40,7 +40,7 @@ class Suspect(NamedTuple):
 
 
 def evaluate(route: Route, values: Mapping[str, Any]) -> float:
-    return route.formula.plain(*[values[name] for name in route.formula.inputs])
+    return route.formula.plain(*map(values.__getitem__, route.formula.inputs))
 
 
 def scratch_behind(method: Method, route: Route, written: Collection[str]) -> set[str]:

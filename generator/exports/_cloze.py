@@ -58,7 +58,7 @@ class _Remembering(Reworking):
 
     def every(self, plan: Plan, window: Window = ANYTHING) -> list[float]:
         if id(plan) not in self.results:
-            self.results[id(plan)] = super().every(plan)
+            self.results[id(plan)] = [*chain.from_iterable(self._batches(plan, ANYTHING))]
         return self.results[id(plan)]
 
     def __missing__(self, source: Source) -> Sequence[Any]:
