@@ -1,4 +1,4 @@
-"""Replay a hand calculation: the values that each step can honestly take, given what the student wrote.
+"""Replay a hand calculation and what its errors lead to: the values that each step can take, given what was written.
 
 A `Replay` holds a *pool* for each step: the values that the student may have gone on with. A step's pool comes from
 its routes applied to the pools of their inputs, each result kept whole or rounded. Where the student wrote the
