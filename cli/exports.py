@@ -7,6 +7,7 @@ options, each with the help that it is `Annotated` with. One that takes `progres
 from __future__ import annotations
 
 from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
@@ -36,8 +37,6 @@ export = Exports("export", help="Write something from an assignment folder, by d
 
 
 def _command(kind: str, function: Callable[..., Any]) -> click.Command:
-    from inspect import signature
-
     declared, hints = signature(function).parameters, get_type_hints(function, include_extras=True)
 
     def run(**options: Any) -> None:

@@ -40,7 +40,7 @@ class Judge:
     """Each further error with no known cause uses up some of the budget: such a sheet repays little searching."""
 
     def __init__(self, truth: Estimate, budget: int) -> None:
-        self.work = Work(truth, budget=budget - KEPT_BACK * len(truth["x"]))
+        self.work = Work(truth, budget=max(0, budget - KEPT_BACK * len(truth["x"])))
         self.method = truth.method
         self.findings: dict[str, Finding] = {}
         self.explainer = Explainer(self.work)
