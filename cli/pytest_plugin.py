@@ -64,7 +64,7 @@ class _Step(pytest.Item):
 
         if self.step.withheld:
             pytest.skip(self.step.feedback)
-        if self.step.score < self.step.max_score:
+        if self.step.lost:
             pytest.fail(loggable(self.step.feedback), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

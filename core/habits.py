@@ -75,11 +75,11 @@ class Habits:
 
     def astray(self, step: Step, window: Window, errors: Mapping[str, Pool]) -> tuple[Route, list[float]] | None:
         """A route and its results in the window, for a steady student who goes on with all of these wrong values."""
-        given = {name: [value for value in pool if type(value) is not Span] for name, pool in errors.items()}
+        wrong = {name: found for name, pool in errors.items() if (found := [v for v in pool if type(v) is not Span])}
         routes = [plan for plans in ways_to(self.method, Source(step.id)) for plan in plans]
         with suppress(OutOfBudget), self._rationed():
             for effort in STRICT:
-                reworking = Reworking(self.work, effort, {name: values for name, values in given.items() if values})
+                reworking = Reworking(self.work, effort, wrong)
                 for plan in routes:
                     if found := reworking.first([plan], window):
                         return plan.route, found

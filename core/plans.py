@@ -35,7 +35,7 @@ def plans(method: Method, source: Source) -> list[Plan]:
     every = [plan_of(method, source, route) for route in method.steps[source.name].routes]
     if not source.shunned:
         return every
-    return [plan for plan in every if not plan.ahead and source.shunned not in plan.route.formula.inputs]
+    return [plan for plan in every if not plan.ahead and source.shunned not in plan.formula.inputs]
 
 
 @per_method

@@ -171,7 +171,7 @@ class Replay:
         """One route on every combination of its inputs, and every way of rounding its cells."""
         if not all(pools):
             return {}
-        formula, effort, work = plan.route.formula, self.effort, self.work
+        formula, effort, work = plan.formula, self.effort, self.work
         rows = len(work.truth["x"]) if formula.sums else 1
         functions = work.variants(plan, effort, self.base is None)
         combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort is BOUNDING)))

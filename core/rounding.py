@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -168,3 +168,8 @@ def shown(value: Real, decimals: int, figures: int = FIGURES) -> str:
 def minus(number: str) -> str:
     """A number with a typographic minus sign, for print."""
     return number.replace("-", "−")
+
+
+def whole_scale(values: Collection[float], scales: Sequence[int]) -> int:
+    """The first scale that makes every value whole, or else the last, for a service that takes only whole points."""
+    return next((s for s in scales if all(abs(value * s - round(value * s)) < 1e-9 for value in values)), scales[-1])

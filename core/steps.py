@@ -322,6 +322,12 @@ STEPS: tuple[Step, ...] = (
 
 ASKABLE = tuple(dict.fromkeys(step.family or step.id for step in STEPS if step.askable))
 
+FROM_T_TABLE, FROM_F_TABLE = (
+    frozenset(step.id for step in STEPS if step.routes and any(call in step.routes[0].text for call in calls))
+    for calls in (("t_above(", "t_point("), ("f_point(",))
+)
+FROM_A_TABLE = FROM_T_TABLE | FROM_F_TABLE
+
 TABLES = {
     "deviations": ("table_dx", "table_dy", "table_dxx", "table_dyy", "table_dxy"),
     "raw": ("table_xx", "table_yy", "table_xy"),

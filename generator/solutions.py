@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.errors import MAX_FIXED_POINTS
+from handfit.core.exact import ends_within
 from handfit.core.meanings import option_texts
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
@@ -94,7 +95,7 @@ class Solution:
         cells = [*islice(column, self._rows), column.total()]
         most = max(asked + 2, len(digits(max(map(abs, cells[:-1])), 0).partition(".")[2]))
         most = min(most, 4) if asked >= 4 and max(map(abs, cells)) > 1 else most
-        decimals = next((d for d in range(most) if all(10**d % cell.denominator == 0 for cell in cells)), most)
+        decimals = next((d for d in range(most) if all(ends_within(cell, d) for cell in cells)), most)
         return [fixed(cell, decimals) for cell in cells]
 
     def _step(self, step: Step) -> dict[str, Any]:

@@ -15,11 +15,11 @@ from handfit.core.errors import counted, listed
 from handfit.core.exercise import Exercise, Side
 from handfit.core.formula import formula
 from handfit.core.meanings import option_texts
-from handfit.core.method import Method
+from handfit.core.method import DEFAULT_DECIMALS, Method
 from handfit.core.problem import LETTERS, Problem
 from handfit.core.rendering import Format, Renderer
 from handfit.core.rounding import EXTRA_IN_SCRATCH, fixed, minus
-from handfit.core.steps import TABLES
+from handfit.core.steps import FROM_A_TABLE, FROM_F_TABLE, FROM_T_TABLE, TABLES
 from handfit.core.typeset import Dialect, Printer
 from handfit.core.workings import right_side
 from handfit.generator import plots
@@ -52,7 +52,7 @@ def definition(method: Method, step: Step, form: Format) -> Markup:
 def rounding_rule(exercise: Exercise) -> list[str]:
     """The rule that the grader applies, in plain sentences."""
     method = exercise.method
-    usual = exercise.decimals.get("default", 2)
+    usual = exercise.decimals.get("default", DEFAULT_DECIMALS)
     other: dict[int, list[str]] = {}
     for step in method.asked:
         if step.routes and not step.counts and method.decimals[step.id] != usual:
@@ -75,7 +75,7 @@ def rounding_rule(exercise: Exercise) -> list[str]:
 def settings_note(exercise: Exercise) -> str:
     """The settings that a student needs and cannot guess."""
     needed, notes = exercise.method.needed, []
-    if needed & {"p_b", "p_a", "t_crit", "f_crit", "t_ci"}:
+    if needed & FROM_A_TABLE:
         direction = (
             "in the direction of your slope" if exercise.side is Side.OWN else f"for a {exercise.side.value} slope"
         )
@@ -97,7 +97,7 @@ def working_columns(method: Method) -> list[list[str]]:
 
 def lookup_tables(exercises: Sequence[Exercise]) -> Iterator[dict[str, Any]]:
     """Tables of t and F, where a step needs one, with rows around the degrees of freedom that anyone can have."""
-    for name, steps in (("t", {"p_b", "p_a", "t_crit", "t_ci"}), ("F", {"f_crit"})):
+    for name, steps in (("t", FROM_T_TABLE), ("F", FROM_F_TABLE)):
         users = [exercise for exercise in exercises if exercise.method.needed & steps]
         degrees = sorted({df for e in users for df in range(max(1, e.n[0] - 4), e.n[1] + 1)})
         if name == "t" and users:

@@ -11,15 +11,12 @@ from typing import Any
 from xml.etree import ElementTree
 
 from handfit.core.errors import loggable, printable
+from handfit.core.rounding import whole_scale
 from handfit.core.typeset import markdown_text
-from handfit.grader.results import StepResult, StudentResult
+from handfit.grader.results import StudentResult
 
 ANNOTATIONS_OF_A_KIND = 10
 SCALES = (1, 2, 4, 10, 20, 100, 10_000)
-
-
-def _lost(step: StepResult) -> bool:
-    return step.score < step.max_score
 
 
 def total(result: StudentResult) -> str:
@@ -39,7 +36,7 @@ def junit(title: str, results: Sequence[StudentResult]) -> bytes:
         steps, name = list(result.labelled_steps()), printable(result.id or title)
         counts = {
             "tests": len(steps),
-            "failures": sum(_lost(s) for _, s in steps),
+            "failures": sum(s.lost for _, s in steps),
             "skipped": sum(s.withheld for _, s in steps),
         }
         suite = ElementTree.SubElement(
@@ -50,7 +47,7 @@ def junit(title: str, results: Sequence[StudentResult]) -> bytes:
             ElementTree.SubElement(properties, "property", name=key, value=f"{value:g}")
         for label, step in steps:
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(label), time="0")
-            if _lost(step) or step.withheld:
+            if step.lost or step.withheld:
                 words = printable(step.feedback)
                 ElementTree.SubElement(case, "skipped" if step.withheld else "failure", message=words).text = words
             ElementTree.SubElement(case, "system-out").text = f"{step.outcome}: {step.score:g} of {step.max_score:g}"
@@ -70,7 +67,7 @@ def annotation(level: str, file: str, line: int | None, title: str, message: str
 
 def github_annotations(result: StudentResult, file: str) -> list[str]:
     """GitHub shows ten annotations of each level, so steps past the tenth go on as warnings, then as notices."""
-    lost = [(label, step) for label, step in result.labelled_steps() if _lost(step)]
+    lost = [(label, step) for label, step in result.labelled_steps() if step.lost]
     levels = [level for level in ("error", "warning", "notice") for _ in range(ANNOTATIONS_OF_A_KIND)]
     return [
         annotation(level, file, step.line, f"{label}: {step.outcome}", step.feedback)
@@ -109,7 +106,7 @@ def gradescope(result: StudentResult | None, message: str = "", held_back: Colle
             "name": label,
             "score": step.score,
             "max_score": step.max_score,
-            "status": "failed" if _lost(step) else "passed",
+            "status": "failed" if step.lost else "passed",
             "output": step.feedback,
             "visibility": "after_published" if label in held_back else "visible",
         }
@@ -123,11 +120,11 @@ def classroom50(result: StudentResult, environment: Mapping[str, str]) -> dict[s
     """Classroom 50's result.json. Its scores are whole, so where a step has part of a point all are scaled up."""
     steps = list(result.labelled_steps())
     values = [value for _, step in steps for value in (step.score, step.max_score)]
-    scale = next((s for s in SCALES if all(abs(value * s - round(value * s)) < 1e-6 for value in values)), SCALES[-1])
+    scale = whole_scale(values, SCALES)
     tests: list[dict[str, Any]] = [
         {
             "test-name": label,
-            "passed": not _lost(step),
+            "passed": not step.lost,
             "score": round(step.score * scale),
             "max-score": round(step.max_score * scale),
         }

@@ -76,8 +76,10 @@ class Explainer:
         step, window, gap = sought
         found = self.habits.likeliest(step, window)
         if not found and gap < NEAR:
-            further = [LOOSE] * _laid_out(self.method, step) + [STRICT] * (gap < VERY_NEAR)
-            found = self.habits.common(step, window, SINGLE, *(() if self.own.seeds else further))
+            tiers = [SINGLE]
+            if not self.own.seeds:
+                tiers += [LOOSE] * _laid_out(self.method, step) + [STRICT] * (gap < VERY_NEAR)
+            found = self.habits.common(step, window, *tiers)
         if not found and (match := self.honest.match(step, window)):
             found = [*match.values]
         return found

@@ -79,7 +79,7 @@ def first_errors(results: Sequence[StudentResult]) -> Counter[str]:
     firsts: Counter[str] = Counter()
     for result in results:
         for number, problem in enumerate(result.problems, 1):
-            if lost := next((step for step in problem.steps if step.score < step.max_score), None):
+            if lost := next((step for step in problem.steps if step.lost), None):
                 firsts[f"{number}.{lost.label}" if len(result.problems) > 1 else lost.label] += 1
     return firsts
 

@@ -32,6 +32,10 @@ class StepResult(NamedTuple):
     withheld: bool = False
 
     @property
+    def lost(self) -> bool:
+        return self.score < self.max_score
+
+    @property
     def outcome(self) -> str:
         """The verdict as a self-check shows it."""
         return "unchecked" if self.withheld else self.verdict.value

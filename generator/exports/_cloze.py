@@ -13,17 +13,16 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from handfit.core.assignment import Assignment
 from handfit.core.declarations import Kind, Route, Step
 from handfit.core.efforts import Effort
-from handfit.core.exercise import Verdict
+from handfit.core.exercise import Exercise, Verdict
 from handfit.core.formula import FAILURES
 from handfit.core.meanings import option_texts
 from handfit.core.method import Method, per_method
 from handfit.core.plans import Plan, Source, plans
 from handfit.core.problem import Estimate, Problem
 from handfit.core.reworking import ANYTHING, Reworking
-from handfit.core.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder
+from handfit.core.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
 from handfit.core.suspects import evaluate
 from handfit.core.work import Work
 from handfit.core.workings import described, remedy, rule
@@ -79,18 +78,20 @@ class _Rounded(dict[str, Any]):
         return value
 
 
-class Cloze:
-    """The blanks of one data set."""
+def weight_scale(exercises: Sequence[Exercise]) -> int:
+    """Moodle's weights are whole. The line has two blanks, which share its points."""
+    points = [value / (1 + (step == "line")) for e in exercises for step, value in e.method.points.items()]
+    return whole_scale(points, WEIGHT_SCALES)
 
-    def __init__(self, assignment: Assignment, index: int, problem: Problem) -> None:
-        self.exercise, self.problem = assignment.exercises[index], problem
+
+class Cloze:
+    """The blanks of one data set. Their weights are the steps' points times `scale`."""
+
+    def __init__(self, exercise: Exercise, problem: Problem, scale: int) -> None:
+        self.exercise, self.problem, self.scale = exercise, problem, scale
         self.method, self.truth = self.exercise.method, Estimate.of(self.exercise, problem)
         self.honest = _Remembering(Work(self.truth, budget=sys.maxsize))
         self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
-        points = [
-            value / (1 + (step == "line")) for e in assignment.exercises for step, value in e.method.points.items()
-        ]
-        self.scale = next((s for s in WEIGHT_SCALES if all(abs(p * s - round(p * s)) < 1e-9 for p in points)), 100)
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:
         """The name, formula and blank of each step that carries points."""

@@ -15,9 +15,9 @@ from handfit.core.errors import HandfitError
 from handfit.core.exercise import Exercise, Mode
 from handfit.core.lookup import SECONDS_EACH, lookup_key
 from handfit.core.parallel import Progress, spread
+from handfit.core.steps import FROM_A_TABLE
 
 PACKAGE = Path(__file__).parent.parent.parent
-NEED_A_TABLE = frozenset(["p_b", "p_a", "t_crit", "t_ci", "f_crit"])
 SPARE_DF = 30
 """Rows past the largest n, so that a miscounted df is carried just as on a computer."""
 LEFT_OUT = ("parallel.py", "rendering.py", "grading.py", "reports.py")
@@ -46,7 +46,7 @@ def grader_code() -> dict[str, bytes]:
 
 def t_table(exercises: Sequence[Exercise]) -> str:
     """The t distribution as JSON, or no rows if no step needs it."""
-    sizes = [e.n[1] for e in exercises if e.method.needed & NEED_A_TABLE or any(step.tests for step in e.method.asked)]
+    sizes = [e.n[1] for e in exercises if e.method.needed & FROM_A_TABLE or any(step.tests for step in e.method.asked)]
     return json.dumps(Tabulated.make_rows(max(sizes) + SPARE_DF) if sizes else [], separators=(",", ":"))
 
 

@@ -16,7 +16,7 @@ from handfit.core.files import PathLike
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.problem import Problem
 from handfit.core.rendering import Renderer
-from handfit.generator.exports._cloze import Cloze, words
+from handfit.generator.exports._cloze import Cloze, weight_scale, words
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import rounding_rule, settings_note
 
@@ -24,7 +24,7 @@ SECONDS_EACH = 0.004
 
 
 def _writer(assignment: Assignment, own: Path | None) -> Callable[[tuple[int, int, Problem]], str]:
-    render = Renderer("html", own)
+    render, scale = Renderer("html", own), weight_scale(assignment.exercises)
     notes = [" ".join([*rounding_rule(exercise)[:2], settings_note(exercise)]) for exercise in assignment.exercises]
 
     def question(job: tuple[int, int, Problem]) -> str:
@@ -34,7 +34,7 @@ def _writer(assignment: Assignment, own: Path | None) -> Callable[[tuple[int, in
             "moodle.html", variant=f"{index + 1}-{number:03}",
             story=list(map(words, tell(exercise, len(problem.x)))), note=words(notes[index]),
             headings=[words(f"{getattr(exercise, v).heading}, {exercise.method.labels[v]}") for v in "xy"],
-            rows=list(zip(problem.x, problem.y, strict=True)), steps=list(Cloze(assignment, index, problem).rows()),
+            rows=list(zip(problem.x, problem.y, strict=True)), steps=list(Cloze(exercise, problem, scale).rows()),
         )  # fmt: skip
         name = _xml(f"{exercise.title} {index + 1}-{number:03}")
         return (
