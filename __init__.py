@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from handfit.generator.library import new as new
     from handfit.generator.solving import solve as solve
     from handfit.grader.checking import check as check
-    from handfit.grader.grading import assign as assign
+    from handfit.grader.deciding import assign as assign
+    from handfit.grader.deciding import override as override
+    from handfit.grader.deciding import worked as worked
     from handfit.grader.grading import grade as grade
-    from handfit.grader.grading import override as override
-    from handfit.grader.grading import worked as worked
     from handfit.grader.marking import mark_problem as mark_problem
 
 _HOMES = {
@@ -33,7 +33,8 @@ _HOMES = {
     "generator.library": "library new",
     "generator.solving": "solve",
     "grader.checking": "check",
-    "grader.grading": "assign grade override worked",
+    "grader.deciding": "assign override worked",
+    "grader.grading": "grade",
     "grader.marking": "mark_problem",
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -30,7 +30,7 @@ from handfit.core.steps import ASKABLE
 from handfit.generator.documents import Documents
 from handfit.generator.drawing import Drawer
 from handfit.generator.exports._pages import PYODIDE_CDN
-from handfit.grader.sheets import read_sheet
+from handfit.grader.sheet_reading import read_sheet
 
 EXERCISE = f"x: {{name: Dose, range: [3, 18]}}\ny: {{name: Effect, range: [30, 140]}}\nn: [7, 10]\nsteps: {LONG}\n"
 RNG = random.Random(0)

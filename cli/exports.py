@@ -39,10 +39,11 @@ export = Exports("export", help="Write something from an assignment folder, by d
 def _command(kind: str, function: Callable[..., Any]) -> click.Command:
     declared, hints = signature(function).parameters, get_type_hints(function, include_extras=True)
 
-    def run(**options: Any) -> None:
+    def run(**options: Any) -> int:
         with terminal.progress() as progress:
             exported = function(**options, **({"progress": progress} if "progress" in declared else {}))
         terminal.show_exported(exported)
+        return 0 if exported.complete else 1
 
     parameters: list[click.Parameter] = [click.Option(["--out"], type=PATH, help="Where to write it.")]
     for name in (name for name in declared if name not in ("out", "progress")):
@@ -57,6 +58,7 @@ def _command(kind: str, function: Callable[..., Any]) -> click.Command:
 def _option(name: str, hint: Any) -> click.Option:
     # Before Python 3.11, a default of None wraps the hint in Optional.
     kind, words = get_args(hint if hasattr(hint, "__metadata__") else get_args(hint)[0])
+    flag = f"--{name.replace('_', '-')}"
     if kind is bool:
-        return click.Option([f"--{name}"], is_flag=True, help=words)
-    return click.Option([f"--{name}"], type=str if kind == str | None else PATH, help=words)
+        return click.Option([flag], is_flag=True, help=words)
+    return click.Option([flag], type={str | None: str, float | None: float}.get(kind, PATH), help=words)

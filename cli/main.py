@@ -96,7 +96,7 @@ def _forms(context: click.Context, option: click.Parameter, value: str | None) -
     metavar="FILE",
     type=PATH,
     multiple=True,
-    help="A class list or LMS export. Further ones add emails and the like.",
+    help="A class list or LMS export. Further ones add sections, or emails and the like.",
 )
 @click.option("--count", type=int, help="A number of students, s001 and on, in place of a roster.")
 @click.option("--seed", help="Makes the same data again. Random unless given.")
@@ -143,7 +143,7 @@ def grade(folder: Path, paths: tuple[Path, ...]) -> int:
 @click.option("--answer", help="Mark this in place of what was typed.")
 @click.option("--remove", is_flag=True, help="Remove the override.")
 def override(remove: bool, **options: Any) -> int:
-    """Set the SCORE of one student's STEP by hand, or retype its answer. It holds on every regrade."""
+    """Set the SCORE of one student's STEP by hand, or retype its answer. It holds while that answer does."""
     if remove != (options["score"] is None and options["answer"] is None):
         raise click.UsageError("Give a SCORE, --answer or --remove.")
     return _finish(handfit.override(**options))
@@ -155,7 +155,7 @@ def override(remove: bool, **options: Any) -> int:
 @click.argument("student", required=False)
 @click.option("--ignore", is_flag=True, help="Leave it out, and stop listing it.")
 def assign(folder: Path, source: str, student: str | None, ignore: bool) -> int:
-    """Say which STUDENT a SOURCE (a file or row, as `grade` lists it) belongs to."""
+    """Say which STUDENT a SOURCE (a file or row, as `grade` lists it) belongs to, and that it is their sheet."""
     if ignore == (student is not None):
         raise click.UsageError("Give either a STUDENT or --ignore.")
     return _finish(handfit.assign(folder, source, student))
@@ -204,6 +204,7 @@ def check(sheet: Path, answers: bool, junit: Path | None, github: bool) -> int:
 )
 @click.option("--x", metavar="HEADING", help="The column of x.")
 @click.option("--y", metavar="HEADING", help="The column of y.")
+@click.option("--tab", metavar="NAME", help="The tab of a workbook.")
 @click.option("--decimals", type=click.IntRange(0, 12), default=4, show_default=True)
 @click.option("--alpha", type=click.FloatRange(0.0001, 0.4), default=0.05, show_default=True)
 @click.option("--tails", type=click.IntRange(1, 2), default=2, show_default=True)
@@ -222,6 +223,7 @@ def solve(data: Path, form: str | None, out: Path | None, paper: str, **options:
     if out and out.resolve() == data.resolve():
         raise HandfitError("this is the data file. Give another name with --out.", out)
     solved = handfit.solve(data, **options)
+    terminal.notes(solved.notes)
     if form == "json":
         made: dict[str, str | bytes] = {
             "": json.dumps({"steps": solved.steps, "undefined": solved.undefined}, indent=1) + "\n"

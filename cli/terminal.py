@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from textwrap import fill
@@ -94,20 +95,26 @@ def show_graded(graded: Graded) -> None:
     def score(value: float | None) -> str:
         return "missing" if value is None else f"{value:g}"
 
-    marked = [student for student in graded.students if student.problems]
+    marked = [student for student in graded.students if student.problems and not student.pending]
+    statuses = Counter(student.status for student in graded.students)
+    parts = [f"Marked {len(marked):,} of {counted(len(graded.students), 'student')}"]
+    parts += [f"{statuses[status]:,} {status}" for status in ("late", "pending", "missing") if statuses[status]]
     mean = (
         f" Mean {sum(s.score or 0 for s in marked) / len(marked):.1f} of {graded.assignment.max_score:g}."
         if marked
         else ""
     )
-    late = sum(student.late for student in marked)
-    say(f"Marked {len(marked):,} of {counted(len(graded.students), 'student')}{f', {late} late' * bool(late)}.{mean}")
+    say(f"{', '.join(parts)}.{mean}")
+    if fates := Counter(entry.fate.value for entry in graded.account):
+        say("Files, tabs and rows: " + ", ".join(f"{count:,} {fate}" for fate, count in sorted(fates.items())) + ".")
     if firsts := first_errors(marked).most_common(3):
         say("First went wrong at: " + ", ".join(f"{label} ({count})" for label, count in firsts))
     if mistakes := commonest_mistakes(marked)[:3]:
         say("Commonest mistakes: " + ", ".join(f"{m.mistake} at {m.label} ({len(m.students)})" for m in mistakes))
     _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in graded.changes])
-    flags = [f"{student.id}: {flag.kind}. {flag.evidence}" for student in marked for flag in student.all_flags]
-    _listing("Flags", flags)
+    _listing("Flags", [f"{s.id}: {flag.kind}. {flag.evidence}" for s in graded.students for flag in s.all_flags])
     _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])
-    say(f"Open {graded.folder / 'results' / 'report.html'}. Beside it are grades.csv and the feedback pages.")
+    if graded.trial:
+        say("This is the answer key, so it was only a trial. Nothing was stored.")
+    else:
+        say(f"Open {graded.folder / 'results' / 'report.html'}. Beside it are grades.csv and the feedback pages.")

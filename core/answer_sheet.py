@@ -11,13 +11,15 @@ from dataclasses import replace
 from typing import Any
 
 from handfit.core.assignment import Assignment, Student
-from handfit.core.declarations import Kind
+from handfit.core.declarations import Kind, Step
 from handfit.core.errors import MAX_SHEET_BYTES, HandfitError, printable
 from handfit.core.exercise import Exercise, Mode, Variable
+from handfit.core.files import decode
 from handfit.core.method import Method, per_method
 from handfit.core.problem import Problem
 
 CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
+UNTOUCHED = re.compile(r"(?:#.*\n|\n|id: .*\n|(?!#|id: ).*: \n)*")
 EXAM = "exam"
 HINTS = {
     Kind.COLUMN: ", row by row with semicolons between",
@@ -84,6 +86,11 @@ def read_token(text: str, name: object = None) -> Assignment:
         raise HandfitError(message, name, line) from None
 
 
+def hint(step: Step) -> str:
+    """The comment above a step's label."""
+    return f"# {step.title}{HINTS.get(step.kind, '')}"
+
+
 def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str, str] = {}, token: bool = True) -> str:
     """A student's sheet, blank or with `answers` by label. Without its `token` it can be graded but not checked."""
     lines = [
@@ -97,9 +104,22 @@ def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str,
             lines += ["", f"# Problem {index + 1}: {printable(exercise.title)}"]
         for step in exercise.method.asked:
             label = assignment.label(index, step.id)
-            hint = f"# {step.title}{HINTS.get(step.kind, '')}"
-            lines += ["", hint, f"{label}: {printable(answers.get(label, ''))}"]
+            lines += ["", hint(step), f"{label}: {printable(answers.get(label, ''))}"]
     return "\n".join(lines) + "\n" + (check_lines(assignment, student) if token else "")
+
+
+def is_untouched(sheet: bytes) -> bool:
+    """Whether nothing has been typed into an issued sheet."""
+    return bool(UNTOUCHED.fullmatch(sheet.decode(errors="replace")))
+
+
+def with_check_line(sheet: bytes, line: str) -> bytes:
+    """A sheet, in whatever encoding it was saved, with this check line in place of the one that it has."""
+    try:
+        text, encoding = decode(sheet, None)
+    except HandfitError:
+        return sheet
+    return CHECK_LINE.sub(line or "# handfit-check: -", text).encode(encoding)
 
 
 def check_lines(assignment: Assignment, student: Student) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime, timezone, tzinfo
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from handfit.core.errors import HandfitError
 from handfit.core.exercise import Exercise, Mode
 from handfit.core.files import safe_name
 from handfit.core.problem import Problem
+from handfit.core.times import zone
 
 FORMAT = 1
 RECORD = "assignment.json"
@@ -24,6 +26,7 @@ CORRECTIONS = "corrections.json"
 OWN_TEMPLATES = "templates"
 FEEDBACK = "feedback"
 ANSWERS = "answers.txt"
+KEY = "key.csv"
 
 
 def feedback_file(results: Path, student: str) -> Path:
@@ -75,6 +78,15 @@ class Assignment:
     @property
     def mode(self) -> Mode:
         return self.exercises[0].mode
+
+    @property
+    def due_time(self) -> datetime | None:
+        return datetime.fromisoformat(self.due) if self.due else None
+
+    @property
+    def zone(self) -> tzinfo:
+        """Where times that name no zone are. A record from version 0.1.0 may have only the offset of its due time."""
+        return zone(self.timezone) if self.timezone else (self.due_time and self.due_time.tzinfo) or timezone.utc
 
     def label(self, problem: int, step: str) -> str:
         """A step's label on the answer sheet: `b`, or `2.b` in a problem set."""

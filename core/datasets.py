@@ -1,27 +1,62 @@
-"""Find the x and y columns of a table, as exact decimal text."""
+"""Find the x and y columns of a table, as exact decimal text. Whatever is left out is reported."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import NamedTuple
 
 from handfit.core.digits import normalised, ungrouped
-from handfit.core.errors import MAX_DATA_DIGITS, MAX_FIXED_POINTS, HandfitError, listed, quote
-from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key
+from handfit.core.errors import MAX_DATA_DIGITS, MAX_FIXED_POINTS, HandfitError, counted, listed, quote, some_of
+from handfit.core.tables import HEADER_WITHIN, SUMMARY, Row, Table, heading_key, read_tables
 
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 NUMERIC = re.compile(r"(\()?([-+]?) ?[$€£¥]? ?(-?)([.,]?\d[\d.,' ]*?)(?:e([-+]?\d{1,3}))? ?[%$€£¥]?(?(1)\))")
-SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sums?|means?|averages?|σ):?", re.IGNORECASE)
+MISSING = re.compile(r"|[-–—.?*]+|#?n\.?/?a\.?|nan|null|none|missing", re.IGNORECASE)
 SPACED_DECIMALS = re.compile(r"\s*-?\d+,\d+\s+-?\d+,\d+\s*")
+ROW_NAMES = ("", "id", "row", "rownames", "no", "case", "obs", "index", "unnamed0")
+NO_HEADER = Row(0, [])
 
 
 class DataSet(NamedTuple):
     x: tuple[str, ...]
     y: tuple[str, ...]
-    x_name: str
-    y_name: str
+    x_name: str = "x"
+    y_name: str = "y"
+    notes: Sequence[str] = ()
+
+
+class Wanted(NamedTuple):
+    """The headings of the columns and the name of the tab, where they are chosen.
+
+    `how` says how this user can choose the columns. `names` are headings that settle it where nothing else does.
+    """
+
+    how: str
+    x: str | None = None
+    y: str | None = None
+    tab: str | None = None
+    names: Sequence[str] = ()
+
+
+class Block(NamedTuple):
+    """The rows of a table that hold its data, and the rows of totals and notes among or below them."""
+
+    table: Table
+    header: Row
+    body: list[Row]
+    totals: list[Row]
+    remarks: list[Row]
+
+    def column(self, heading: str) -> int | None:
+        keys = [heading_key(cell) for cell in self.header.cells]
+        return keys.index(heading_key(heading)) if heading_key(heading) in keys else None
+
+    def heading(self, column: int) -> str:
+        return quote(self.header.get(column) or f"column {column + 1}")
 
 
 def readings(text: str) -> list[str]:
@@ -36,28 +71,37 @@ def readings(text: str) -> list[str]:
     return [value for value in found if len(value) <= MAX_DATA_DIGITS]
 
 
-def find_data(table: Table, limit: int, x: str | None = None, y: str | None = None) -> DataSet:
-    """The columns named `x` and `y`, else the two that hold numbers. Titles, notes and totals are passed over."""
-    rows = table.rows
-    spaced = any(SPACED_DECIMALS.fullmatch(",".join(row.cells)) for row in rows[:HEADER_WITHIN] if len(row.cells) == 3)
-    if spaced or all(len(row.cells) == 1 for row in rows):
-        rows = [Row(row.line, ",".join(row.cells).split()) for row in rows]
-    rows = [row for row in rows if not _is_summary(row)]
-    start = next((i for i, row in enumerate(rows[: 2 * HEADER_WITHIN]) if len(_numeric(row)) >= 2), None)
-    if start is None:
-        raise HandfitError("no row holds two numbers. Give x and y in two columns.", table.name)
-    while start and _numeric(rows[start - 1]) and len(rows[start - 1].cells) > 1:
-        start -= 1  # A row with only one number is data with a value missing, not a heading.
-    header = rows[start - 1] if start and not (_is_note(rows[start - 1]) and rows[start - 1].get(0)) else Row(0, [])
-    body = [row for row in rows[start:] if row.cells != header.cells]
-    while _is_note(body[-1]) and not _numeric(body[-1]):
-        body.pop()
-    if len(body) > limit:
-        raise HandfitError(f"there are more rows than the limit of {limit:,}.", table.name)
-    columns = _choose(table, header, body, x, y)
-    values = _values(table.name, body, columns)
-    names = [header.get(column) or default for column, default in zip(columns, "xy", strict=True)]
-    return DataSet(values[0], values[1], *names)
+def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
+    """The wanted columns, else those headed x and y, else the two that hold numbers, from the fullest tab."""
+    tables = read_tables(path, limit)
+    if wanted.tab:
+        tables = [table for table in tables if heading_key(table.tab or "") == heading_key(wanted.tab)]
+        if not tables:
+            raise HandfitError(f"no tab with anything in it is called {quote(wanted.tab)}.", path)
+    blocks = [block for table in tables if (block := _block(table))]
+    if not blocks:
+        raise HandfitError("no row holds two numbers. Give x and y in two columns.", path)
+    headings = wanted.x or "x", wanted.y or "y"
+    block = max(blocks, key=lambda block: (None not in map(block.column, headings), len(block.body)))
+    name = block.table.name
+    if len(block.body) > limit:
+        raise HandfitError(f"there are more rows than the limit of {limit:,}.", name)
+    columns, unused = _choose(block, wanted)
+    incomplete = [row for row in block.body if any(MISSING.fullmatch(row.get(column)) for column in columns)]
+    gaps = {row.line for row in incomplete}
+    complete = [row for row in block.body if row.line not in gaps]
+    if not complete:
+        raise HandfitError("no row has both an x and a y.", name)
+    x, y = _values(name, complete, columns)
+    _refuse_unlabelled_sums(name, complete, x, y)
+    notes = list(_left_out(block, incomplete))
+    if unused:
+        x_heading, y_heading = map(block.heading, columns)
+        others = some_of([block.heading(column) for column in unused], 6)
+        notes.append(f"{name}: x is {x_heading} and y is {y_heading}. Did not use {others}.")
+    if other_tabs := [quote(other.table.tab or "") for other in blocks if other is not block]:
+        notes.append(f"{name} is the only tab that was read. There are numbers in {some_of(other_tabs)} too.")
+    return DataSet(x, y, block.header.get(columns[0]) or "x", block.header.get(columns[1]) or "y", notes)
 
 
 def read_lists(x: str, y: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -76,34 +120,93 @@ def _numeric(row: Row) -> list[int]:
     return [column for column in range(len(row.cells)) if readings(row.get(column))]
 
 
-def _is_note(row: Row) -> bool:
-    return sum(bool(cell.strip()) for cell in row.cells) == 1
+def _block(table: Table) -> Block | None:
+    """Pass over titles above the data, and find its heading."""
+    rows, top = table.rows, table.rows[: 3 * HEADER_WITHIN]
+    spaced = any(SPACED_DECIMALS.fullmatch(",".join(row.cells)) for row in top if len(row.cells) == 3)
+    if spaced or not any(len(_numeric(row)) >= 2 for row in top):
+        rows = _split_at_spaces(table)
+    totals = [row for row in rows if SUMMARY.fullmatch(row.filled[0]) and _numeric(row)]
+    lines = {row.line for row in totals}
+    rows = [row for row in rows if row.line not in lines]
+    start = next((i for i, row in enumerate(rows[: len(top)]) if len(_numeric(row)) >= 2), None)
+    if start is None:
+        return None
+    while start and _is_incomplete(rows[start - 1]):
+        start -= 1
+    header = rows[start - 1] if start and not _is_remark(rows[start - 1]) else NO_HEADER
+    body = [row for row in rows[start:] if row.cells != header.cells]
+    remarks: list[Row] = []
+    while not _numeric(body[-1]) and not _is_incomplete(body[-1]):
+        remarks.insert(0, body.pop())
+    return Block(table, header, body, totals, remarks)
 
 
-def _is_summary(row: Row) -> bool:
-    return bool(SUMMARY.fullmatch(row.get(0))) and bool(_numeric(row))
+def _split_at_spaces(table: Table) -> list[Row]:
+    """Columns that only spaces keep apart. Any prose above them may hold numbers too, and is dropped."""
+    rows = [Row(row.line, table.delimiter.join(row.cells).split()) for row in table.rows]
+    numbers = (i for i, row in enumerate(rows[: 3 * HEADER_WITHIN]) if 2 <= len(_numeric(row)) == len(row.cells))
+    if not (start := next(numbers, 0)):
+        return rows
+    while start > 1 and _is_incomplete(rows[start - 1]) and len(rows[start - 1].cells) <= len(rows[start].cells):
+        start -= 1
+    line, heading = rows[start - 1]
+    if heading[0].endswith(":") and len(heading) == len(rows[start].cells) + 1:  # As in `Data: y x`.
+        heading = heading[1:]
+    return [Row(line, heading), *rows[start:]] if len(heading) == len(rows[start].cells) else rows[start:]
 
 
-def _choose(table: Table, header: Row, body: Sequence[Row], x: str | None, y: str | None) -> list[int]:
-    keys = [heading_key(cell) for cell in header.cells]
-    for wanted in filter(None, (x, y)):
-        if heading_key(wanted) not in keys:
-            raise HandfitError(f"no column is headed {quote(wanted)}.", table.name, header.line)
-    named = [keys.index(key) if (key := heading_key(name)) in keys else None for name in (x or "x", y or "y")]
-    numeric = sorted({column for row in body[:50] for column in _numeric(row)})
-    if len(numeric) > 2 and numeric[0] < len(keys) and keys[numeric[0]] in ("", "id", "row", "no", "case", "obs"):
+def _is_incomplete(row: Row) -> bool:
+    """Whether a row above the first pair of numbers is data with a value missing, and not a heading or title."""
+    return len(row.cells) > 1 and (bool(_numeric(row)) or all(MISSING.fullmatch(cell) for cell in row.filled))
+
+
+def _is_remark(row: Row) -> bool:
+    return len(row.filled) == 1 and bool(row.get(0)) and not _numeric(row)
+
+
+def _choose(block: Block, wanted: Wanted) -> tuple[list[int], list[int]]:
+    """The columns of x and y, and the other columns of numbers."""
+    header, name = block.header, block.table.name
+    for heading in filter(None, (wanted.x, wanted.y)):
+        if block.column(heading) is None:
+            known = f" There are {some_of([quote(cell) for cell in header.filled])}." if header.cells else ""
+            raise HandfitError(f"no column is headed {quote(heading)}.{known}", name, header.line)
+    numeric = sorted({column for row in block.body[:50] for column in _numeric(row)})
+    if header.cells and (wide := next((r for r in block.body if "".join(r.cells[len(header.cells) :]).strip()), None)):
+        message = (
+            "this row has more cells than the heading. "
+            "With decimal commas, separate the columns by semicolons, or put the numbers in quotation marks."
+        )
+        raise HandfitError(message, name, wide.line)
+    if len(numeric) > 2 and header.cells and heading_key(header.get(numeric[0])) in ROW_NAMES:
         numeric.pop(0)
+    named = [block.column(wanted.x or "x"), block.column(wanted.y or "y")]
+    if len(numeric) > 2 and wanted.names:
+        named = [block.column(n) if column is None else column for column, n in zip(named, wanted.names, strict=True)]
     spare = [column for column in numeric if column not in named]
-    if len(spare) != named.count(None) and None in named:
-        found = listed(quote(header.get(column) or f"column {column + 1}") for column in numeric[:6])
-        remedy = "Head the two that you want x and y, or name them with --x and --y."
-        if header.cells and max(numeric) >= len(header.cells):
-            remedy = "The rows have more cells than the heading: with decimal commas, separate columns by semicolons."
-        raise HandfitError(f"{found} all hold numbers. {remedy}", table.name, body[0].line)
-    if header.cells and (wide := next((r for r in body if "".join(r.cells[len(header.cells) :]).strip()), None)):
-        message = "this row has more cells than the heading. Put numbers that hold commas in quotation marks."
-        raise HandfitError(message, table.name, wide.line)
-    return [spare.pop(0) if column is None else column for column in named]
+    if None in named and len(spare) != named.count(None):
+        message = f"{listed(map(block.heading, numeric[:6]))} all hold numbers."
+        raise HandfitError(f"{message} Head the two that you want x and y, or {wanted.how}.", name, block.body[0].line)
+    return [spare.pop(0) if column is None else column for column in named], spare
+
+
+def _refuse_unlabelled_sums(name: str, rows: Sequence[Row], x: Sequence[str], y: Sequence[str]) -> None:
+    for place in range(max(3, len(rows) - 3), len(rows)):
+        sums = [(float(values[place]), math.fsum(map(float, values[:place]))) for values in (x, y)]
+        if all(math.isclose(*pair, rel_tol=1e-6) for pair in sums) and any(total for _, total in sums):
+            message = (
+                "this row holds the sums of the rows above it. "
+                "Delete it if it is a total, or move it to the top if it is a point of the data."
+            )
+            raise HandfitError(message, name, rows[place].line)
+
+
+def _left_out(block: Block, incomplete: Sequence[Row]) -> Iterator[str]:
+    for rows, why in ((incomplete, "with a value missing"), (block.totals, "of totals"), (block.remarks, "of text")):
+        if rows:
+            lines = some_of([f"line {row.line}" for row in rows], 10)
+            yield f"{block.table.name}: left out {counted(len(rows), 'row')} {why}: {lines}."
 
 
 def _values(name: str, body: Sequence[Row], columns: Sequence[int]) -> list[tuple[str, ...]]:

@@ -7,6 +7,8 @@ import unicodedata
 
 DASHES = dict.fromkeys(map(ord, "‐‑‒–—―−﹘﹣－⁻₋˗➖"), "-")
 SIGNS = DASHES | {0x2044: "/", 0x2215: "/", 0x66B: ".", 0x66C: ",", 0x2019: "'", 0x2264: "<", 0x2265: ">", 0x2A7D: "<"}
+RAISED_POINT = re.compile(r"(?<![\w.,)])(\d{1,3}(?:,\d{3})+|\d*)[·⋅∙•](?=\d)(?!10 ?\^|\d+[.,]\d)")
+"""As in 0·944. Beside another decimal mark, or before a power of ten, the same sign multiplies."""
 
 
 def normalised(text: str) -> str:
@@ -15,6 +17,7 @@ def normalised(text: str) -> str:
         text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text))
         text = unicodedata.normalize("NFKC", text).translate(SIGNS)
         text = "".join(str(unicodedata.decimal(c, c)) for c in text if not invisible(c))
+        text = RAISED_POINT.sub(r"\1.", text)
     return " ".join(text.lower().split())
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 MAX_GENERATED_POINTS = 30
 MAX_FIXED_POINTS = 200
@@ -63,3 +63,8 @@ def counted(number: float, noun: str) -> str:
 def listed(words: Iterable[str], joint: str = "and") -> str:
     *first, last = words
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def some_of(words: Sequence[str], most: int = 20) -> str:
+    """A list in words that counts those it has no room for."""
+    return listed([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,18 @@ from handfit.core.assignment import EXPORTS
 from handfit.core.errors import HandfitError
 from handfit.core.files import PathLike
 
+MOODLE_ORDER = (
+    "In Moodle, upload the grading worksheet before any zip of feedback files, or download it again afterwards. "
+    "Otherwise Moodle skips every grade, unless you allow it to update records that were modified more recently."
+)
+
 
 class Exported(NamedTuple):
+    """An export is not `complete` if something in it waits for the instructor, as its `notes` then say."""
+
     path: Path
     notes: Sequence[str] = ()
+    complete: bool = True
 
 
 def destination(folder: PathLike, out: PathLike | None, name: str) -> Path:
@@ -30,3 +39,9 @@ def write_all(folder: Path, contents: Mapping[str, str | bytes]) -> None:
         raise HandfitError("this export is a folder, and a file has that name. Give another with --out.", folder)
     for name, content in contents.items():
         files.write(folder / name, content)
+
+
+def moodle_folder(name: str, participant: str) -> str:
+    """The folder by which Moodle knows a participant's files in an uploaded zip."""
+    words = " ".join(re.findall(r"[^\W_]+", name)) or "Participant"
+    return f"{words}_{participant}_assignsubmission_file_"

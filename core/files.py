@@ -89,8 +89,41 @@ def settle(draft: Path, path: Path) -> None:
     """Put a finished file in its place, once it is safely on the disk."""
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
+    move(draft, path)
+
+
+def move(draft: Path, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft.replace(path)
+    with _naming_open_files(path):
+        draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    with _naming_open_files(path):
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _naming_open_files(path: Path) -> Iterator[None]:
+    """Windows will not replace a file that Excel has open, nor rename a folder that holds one."""
+    try:
+        yield
+    except PermissionError:
+        held = next(filter(_is_held, path.iterdir()), None) if path.is_dir() else path
+        if held:
+            message = "it cannot be replaced. Close it in any program that has it open, and run the command again."
+        else:
+            message = "it cannot be replaced. Close any file in it, such as grades.xlsx, and run the command again."
+        raise HandfitError(message, held or path) from None
+
+
+def _is_held(path: Path) -> bool:
+    try:
+        if path.is_file():
+            path.open("rb+").close()
+    except PermissionError:
+        return True
+    return False
 
 
 @contextmanager
@@ -113,7 +146,8 @@ def drafted(folder: Path) -> Iterator[Path]:
         yield draft
         try:
             if folder.exists():
-                folder.rename(folder.with_name(f".{folder.name}.old"))
+                with _naming_open_files(folder):
+                    folder.rename(folder.with_name(f".{folder.name}.old"))
             draft.rename(folder)
         finally:
             recover(folder)

@@ -15,7 +15,9 @@ from handfit.core.notation import NOTATIONS
 
 LONGEST_LABEL = 120
 NUMBERED = re.compile(r"[-*\s]*(?:problem |q)?(\d{1,3}) ?[.):_ -]\s*(.+)", re.IGNORECASE | re.DOTALL)
-SPELLINGS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "σ": "sum", "∑": "sum", "Σ": "sum"}
+BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*", re.DOTALL)
+"""A label and the note in brackets after it."""
+SPELLINGS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "σ": "sigma", "∑": "sum", "Σ": "sum"}
 
 
 @lru_cache(maxsize=4096)
@@ -54,6 +56,18 @@ def issued_places(method: Method) -> dict[str, tuple[int, str]]:
     return {method.labels[step.id]: (0, step.id) for step in method.asked}
 
 
+def step_named(label: str, method: Method) -> str | None:
+    """The step that a label names. Degrees of freedom, points or a unit in brackets may follow it, as in t(7)."""
+    table = label_table(method)
+    if step := table.get(label_key(label)):
+        return step
+    if (noted := BRACKETED.fullmatch(label)) and (step := table.get(label_key(noted[1]))):
+        units = (method.exercise.x.unit.lower(), method.exercise.y.unit.lower())
+        counts = re.search(r"\d", noted[2]) and not method.steps[step].family  # ŷ(5) is not ŷ(9).
+        return step if counts or noted[2].lower() in units else None
+    return None
+
+
 def place_label(label: str, exercises: Sequence[Exercise], section: int | None = None) -> tuple[int, str] | None:
     """The problem and step that a label names. `section` is the problem under whose heading it stands."""
     if len(exercises) == 1 and (place := issued_places(exercises[0].method).get(label)):
@@ -65,8 +79,7 @@ def place_label(label: str, exercises: Sequence[Exercise], section: int | None =
         label = numbered[2]
         if len(exercises) > 1 and (section is None or re.match(r"\W*\d+\.\S", numbered[0])):
             problems = [int(numbered[1]) - 1] if 0 < int(numbered[1]) <= len(exercises) else []
-    key = label_key(label)
-    found = [(i, step) for i in problems if (step := label_table(exercises[i].method).get(key))]
+    found = [(i, step) for i in problems if (step := step_named(label, exercises[i].method))]
     if len(found) > 1:
         found = [(i, step) for i, step in found if step in exercises[i].method.asked_ids]
     return found[0] if len(found) == 1 else None

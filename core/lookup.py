@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hashlib import pbkdf2_hmac
 
-from handfit.core.rosters import fold
+from handfit.core.directory import fold
 
 ITERATIONS = 100_000
 SECONDS_EACH = 0.02

@@ -1,41 +1,49 @@
-"""Read class lists, plain or as a learning management system exports them, and find students by any identifier."""
+"""Read class lists, plain or as a service exports them. Whatever is not taken for a student is reported."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from string import digits
+from typing import NamedTuple
 
 from handfit.core.assignment import Student
-from handfit.core.errors import MAX_STUDENTS, HandfitError, printable, quote
-from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key, read_table
+from handfit.core.directory import fold
+from handfit.core.errors import MAX_STUDENTS, HandfitError, counted, printable, quote, some_of
+from handfit.core.tables import HEADER_WITHIN, SUMMARY, Row, Table, heading_key, read_tables
 
 IDENTIFIERS = ("id", "login", "email", "github", "lms_id", "participant")
 """In order of preference for a student's id."""
 HEADINGS = {
     "id": "id studentid sisuserid idnumber orgdefinedid studentnumber studentno sid matricnumber matriculationnumber "
-          "yourid yourstudentid yourstudentnumber candidatenumber",
+          "candidatenumber studentidnumber",
     "login": "login username sisloginid loginid userid netid",
-    "email": "email emailaddress mail studentemail",
+    "email": "email emailaddress mail studentemail studentemailaddress",
     "github": "github githubname githubusername githublogin githubid",
     "participant": "identifier",
-    "name": "name student fullname studentname yourname",
+    "name": "name student fullname studentname",
     "first": "firstname givenname forename first",
     "last": "lastname surname familyname last",
     "time": "timestamp completiontime submitted submittedat lastmodifiedsubmission",
+    "role": "role",
 }  # fmt: skip
 KINDS = {heading: kind for kind, headings in HEADINGS.items() for heading in headings.split()}
-NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "manualposting"}
+ASKING = re.compile(
+    r"\b(?:what(?: is|['’]s)|please|enter|type|write|your|university|college|school|here)\b|\(.*\)|(?<=[a-z])\d$|^\d+\."
+)
+"""What a form's question adds to a heading, as in `1. What is your student ID? (8 digits)` or `Name2`."""
+ADDED_ROWS = {"pointspossible", "studenttest", "teststudent", "manualposting", "date", "points"}
+STAFF = re.compile(r"teach|instruct|assistant|tutor|lecturer|observer|designer|manager|grader|admin|^h?ta$")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 LONGEST = 200
 
 
-def fold(identifier: str) -> str:
-    """An identifier as it is compared. The self-check page does the same in JavaScript."""
-    return unicodedata.normalize("NFKC", identifier).strip().lstrip("#'").lower()
+def column_kind(heading: str) -> str | None:
+    """The identifier, name or time that a heading stands for."""
+    return KINDS.get(heading_key(heading)) or KINDS.get(heading_key(ASKING.sub("", heading[:200].strip().lower())))
 
 
 @dataclass(frozen=True)
@@ -47,28 +55,33 @@ class Layout:
     body: Sequence[Row]
 
     @classmethod
-    def under(cls, table: Table, start: int) -> Layout:
-        """The layout of a table whose heading is its row `start`."""
+    def under(cls, table: Table, start: int, without: Collection[int] = ()) -> Layout:
+        """The layout of a table whose heading is its row `start`, leaving out the columns `without`."""
         header, body = table.rows[start], table.rows[start + 1 :]
         keys = [heading_key(cell) for cell in header.cells]
+        kinds = {column: column_kind(cell) for column, cell in enumerate(header.cells) if column not in without}
+        if {"id", "section"} <= set(keys) and (keys[0] in ("student", "lastname") or "sisloginid" in keys):
+            kinds[keys.index("id")] = "lms_id"
         columns: dict[str, int] = {}
-        for column, key in enumerate(keys):
-            kind = KINDS.get(key)
-            if key == "id" and "section" in keys and {"sisloginid", "sisuserid", "lastname", "student"} & set(keys):
-                kind = "lms_id"
-            elif key == "id" and "starttime" in keys and column < keys.index("starttime"):
-                kind = None  # Microsoft Forms counts its responses in a column headed ID.
-            elif key in ("id2", "id1"):
-                kind = "id"
-            if kind:
-                columns.setdefault(kind, column)
-        if "email" not in columns and (found := _email_column(body)) is not None:
+        for column, kind in kinds.items():
+            if kind and (kind not in columns or not any(row.get(columns[kind]) for row in body)):
+                columns[kind] = column
+        if {"githubid", "username"} <= set(keys) and not any(
+            row.get(keys.index("githubid")).strip(digits) for row in body
+        ):
+            columns["github"] = keys.index("username")  # Classroom 50's github_id is only a number.
+        if "email" not in columns and (found := _email_column(body)) is not None and found not in without:
             columns["email"] = found
         return cls(header, columns, body)
 
+    def column(self, key: str) -> int | None:
+        """The column under a heading, given as its `heading_key`."""
+        keys = [heading_key(cell) for cell in self.header.cells] if self.header else []
+        return keys.index(key) if key in keys else None
+
     def identifiers(self, row: Row) -> dict[str, str]:
-        found = {kind: row.get(self.columns.get(kind)).lstrip("#'") for kind in IDENTIFIERS}
-        if found["participant"] and (number := re.fullmatch(r"\D+ (\d+)", found["participant"])):
+        found = {kind: row.get(self.columns[kind]).lstrip("#'") for kind in IDENTIFIERS if kind in self.columns}
+        if number := re.fullmatch(r"\D+ (\d+)", found.get("participant", "")):
             found["participant"] = number[1]
         return {kind: value for kind, value in found.items() if value and value.lower() not in ("-", "anonymous")}
 
@@ -79,20 +92,37 @@ class Layout:
             parts = whole.split(", ")[::-1]
         return " ".join(printable(" ".join(parts) if all(parts) else whole or "".join(parts)).split())
 
-    def students(self) -> Iterator[tuple[Row, Student]]:
-        """Each row that is a student, without the points rows and test students that services add."""
-        for row in self.body:
-            identifiers, name = self.identifiers(row), self.name(row)
-            added = heading_key(name) in NOT_STUDENTS or heading_key(row.get(0)) in NOT_STUDENTS
-            if (added and ("lms_id" in self.columns or not identifiers)) or identifiers.get("login", "").endswith(
-                "_previewuser"
-            ):
-                continue
-            if self.header and (row.cells == self.header.cells or ("lms_id" in self.columns and not identifiers)):
-                continue
-            if heading_key(name + "".join(identifiers.values())):
-                known_as = {kind: value for kind, value in identifiers.items() if kind != "id"}
-                yield row, Student(printable(next(iter(identifiers.values()), name)), name, known_as)
+    def why_no_student(self, row: Row) -> str:
+        """What a row is, if it is not a student."""
+        identifiers, name = self.identifiers(row), self.name(row)
+        first, on_canvas = row.filled[0], "lms_id" in self.columns
+        if self.header and row.filled == self.header.filled:
+            return "the heading again"
+        if STAFF.search(role := row.get(self.columns.get("role")).lower()) and "student" not in role:
+            return "staff"
+        if identifiers.get("login", "").endswith("_previewuser") or (on_canvas and heading_key(name) in ADDED_ROWS):
+            return "not a student"
+        if set(identifiers.values()) <= {first} and (heading_key(first) in ADDED_ROWS or _is_total(row)):
+            return "not a student"
+        if (on_canvas and not identifiers) or not heading_key(name + "".join(identifiers.values())):
+            return "no id or name"
+        return ""
+
+    def students(self) -> Iterator[Row]:
+        return (row for row in self.body if not self.why_no_student(row))
+
+    def student(self, row: Row) -> Student:
+        identifiers, name = self.identifiers(row), self.name(row)
+        known_as = {kind: value for kind, value in identifiers.items() if kind != "id"}
+        return Student(printable(next(iter(identifiers.values()), name)), name, known_as)
+
+
+def _is_total(row: Row) -> bool:
+    """A row such as `Total, 30`. Sum is a surname too, so a row with other words in it is somebody."""
+    label, *rest = re.split(r"[:=] *", row.filled[0]) + row.filled[1:]
+    return bool(SUMMARY.fullmatch(label)) and not any(
+        re.search(r"[^\W\d]", cell.replace("students", "")) for cell in rest
+    )
 
 
 def _email_column(rows: Sequence[Row]) -> int | None:
@@ -105,126 +135,121 @@ def _email_column(rows: Sequence[Row]) -> int | None:
 
 def roster_layout(table: Table) -> Layout:
     rows = table.rows
-    known = [sum(heading_key(cell) in KINDS for cell in row.cells) for row in rows[:HEADER_WITHIN]]
-    if any(known):
+    known = [sum(column_kind(cell) is not None for cell in row.cells) for row in rows[:HEADER_WITHIN]]
+    if any(known) and (max(known) > 1 or _is_heading(rows, known.index(1))):
         return Layout.under(table, known.index(max(known)))
-    width = max((len(row.cells) for row in rows), default=0)
-    while width > 1 and sum(map(bool, rows[0].cells)) == 1 < sum(map(bool, rows[-1].cells)):
+    while rows and len(rows[0].filled) == 1 < len(rows[-1].filled) and not _shape(rows[0]) <= _shape(rows[-1]):
         rows = rows[1:]
-    if len(rows) > 1 and (email := _email_column(rows[1:])) is not None and "@" not in rows[0].get(email):
-        # A heading in another language. Moodle puts the first and last names first.
-        names = {"first": 0, "last": 1} if email >= 2 else {"name": 0} if email else {}
-        return Layout(rows[0], {"email": email, **names}, rows[1:])
-    return _bare_layout(rows, width)
+    if len(rows) > 1 and (email := _email_column(rows[1:])) is not None and not _shape(rows[0]) & {"email", "id"}:
+        # A heading in another language. Services put the names and the id first.
+        leading = [Row(row.line, row.cells[: min(email, 3)]) for row in rows[1:]]
+        return Layout(rows[0], _bare_columns(leading, email), rows[1:])
+    if len(rows) > 2 and "id" not in _shape(rows[0]) and all("id" in _shape(row) for row in rows[1:]):
+        return Layout(rows[0], _bare_columns(rows[1:], None), rows[1:])
+    columns = _bare_columns(rows, _email_column(rows))
+    if columns.keys() == {"first", "last"}:  # Which of the two comes first is not known, so they stay as they are.
+        return Layout(None, {"name": 0}, [Row(row.line, [", ".join(row.filled)]) for row in rows])
+    return Layout(None, columns, rows)
 
 
-def _bare_layout(rows: Sequence[Row], width: int) -> Layout:
-    """With no heading, ids are told from names by having no spaces, and a digit or no capital."""
-    columns = {} if (email := _email_column(rows)) is None else {"email": email}
+def _shape(row: Row) -> set[str]:
+    """The sorts of thing that a row holds."""
+    return {
+        "email" if "@" in cell else "words" if " " in cell else "id" if re.search(r"\d", cell) else "word"
+        for cell in row.filled
+    }
+
+
+def _is_heading(rows: Sequence[Row], place: int) -> bool:
+    """Whether a row with one word such as `id` heads the list, and is not a student whose name or login is Sid."""
+    row, above, below = rows[place], rows[:place], rows[place + 1 : place + 20]
+    column = next(column for column, cell in enumerate(row.cells) if column_kind(cell))
+    if any(cell.isdigit() or "@" in cell for cell in row.filled):
+        return False
+    if heading_key(row.get(column)) == "sid" and not any(re.search(r"\d", other.get(column)) for other in below):
+        return False
+    like_the_rest = [other for other in above if len(other.filled) == len(row.filled) and _shape(other) == {"word"}]
+    return not like_the_rest or bool(below and all(_shape(other) != {"word"} for other in below))
+
+
+def _bare_columns(rows: Sequence[Row], email: int | None) -> dict[str, int]:
+    """With no heading to go by, ids are told from names by having no spaces, and a digit or no capital."""
+    columns = {} if email is None else {"email": email}
+    width = max((len(row.cells) for row in rows), default=0)
     spare = [column for column in range(width) if column != email and any(row.get(column) for row in rows)]
     for column in spare:
-        cells = [row.get(column) for row in rows]
+        cells = [row.get(column) for row in rows if not _is_total(row)]
         if all(" " not in cell and (cell.islower() or re.search(r"\d", cell)) for cell in cells):
             columns["id"] = column
             spare.remove(column)
             break
-    if len(spare) >= 2 and not columns:
-        return Layout(
-            None, {"name": 0}, [Row(row.line, [", ".join(filter(None, map(row.get, spare)))]) for row in rows]
-        )
-    return Layout(
-        None, columns | dict(zip(("first", "last") if len(spare) > 1 else ("name",), spare, strict=False)), rows
-    )
+    return columns | dict(zip(("first", "last") if len(spare) > 1 else ("name",), spare, strict=False))
 
 
-def read_roster(path: Path) -> list[Student]:
-    table = read_table(path, MAX_STUDENTS)
-    layout = roster_layout(table)
-    seen: dict[str, tuple[Row, Student]] = {}
-    for row, student in layout.students():
-        if max(len(student.id), len(student.name)) > LONGEST:
-            raise HandfitError(f"an id or name is longer than the limit of {LONGEST} characters.", path, row.line)
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id):
-            raise HandfitError(
-                f"a spreadsheet has turned an id into {quote(student.id)}. Download the list again.", path, row.line
-            )
-        first, same = seen.setdefault(fold(student.id), (row, student))
-        if first is not row and (same != student or student.id == student.name):
-            raise HandfitError(
-                f"{quote(student.id)} is also on line {first.line}. Give each student an id of their own.",
-                path,
-                row.line,
-            )
+class Roster(NamedTuple):
+    """`notes` tell the instructor of each tab, row and column that was not used."""
+
+    name: str
+    students: list[Student]
+    notes: list[str]
+
+
+def read_roster(path: Path) -> Roster:
+    """The students of every tab. Where some tabs have a heading that is known, the others are not class lists."""
+    layouts = [(table, roster_layout(table)) for table in read_tables(path, MAX_STUDENTS)]
+    headed = any(layout.header for _, layout in layouts)
+    seen: dict[str, tuple[Table, Row, Student]] = {}
+    notes = []
+    for table, layout in layouts:
+        if headed and not layout.header:
+            notes.append(f"{table.name} is left out, since no row heads it with id, name or email.")
+            continue
+        before, left_out = len(seen), defaultdict(list)
+        for row in table.rows[: len(table.rows) - len(layout.body) - bool(layout.header)]:
+            left_out["above the list"].append(row)
+        for row in layout.body:
+            if why := layout.why_no_student(row) or _add(seen, table, row, layout):
+                left_out[why].append(row)
+        if len(layouts) > 1:
+            notes.append(f"{table.name} adds {counted(len(seen) - before, 'student')}.")
+        notes += _notes(table, layout, left_out)
     if not 0 < len(seen) <= MAX_STUDENTS:
         raise HandfitError(f"a roster needs from 1 student to the limit of {MAX_STUDENTS:,}, one to a row.", path)
-    return [student for _, student in seen.values()]
+    return Roster(str(path), [student for _, _, student in seen.values()], notes)
 
 
-def _name_key(name: str) -> str:
-    return " ".join(sorted(re.findall(r"\w+", fold(name))))
+def _add(seen: dict[str, tuple[Table, Row, Student]], table: Table, row: Row, layout: Layout) -> str:
+    """Add a row's student, or say why there is no need."""
+    student = layout.student(row)
+    if max(len(student.id), len(student.name)) > LONGEST:
+        raise HandfitError(f"an id or name is longer than the limit of {LONGEST} characters.", table.name, row.line)
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id, re.IGNORECASE):
+        message = f"a spreadsheet has turned an id into {quote(student.id)}. Download the list again."
+        raise HandfitError(message, table.name, row.line)
+    if any(row.get(column).count("\n") > 1 for column in layout.columns.values()):
+        raise HandfitError("a cell runs over several lines. Look for a stray quotation mark.", table.name, row.line)
+    first_table, first, same = seen.setdefault(fold(student.id), (table, row, student))
+    if first is row:
+        return ""
+    if same != student or student.id == student.name:
+        where = f"line {first.line}" if first_table is table else f"{first_table.name}, line {first.line}"
+        message = f"{quote(student.id)} is also on {where}. Give each student an id of their own."
+        raise HandfitError(message, table.name, row.line)
+    return "listed twice"
 
 
-class Directory:
-    """The students of a class, by each of their identifiers."""
-
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._known: dict[tuple[str, str], list[Student]] = defaultdict(list)
-        for student in students:
-            for kind, value in {**student.known_as, "id": student.id}.items():
-                self._known[kind, fold(value)].append(student)
-            self._known["unpadded", fold(student.id).lstrip("0")].append(student)
-            self._known["name", _name_key(student.name)].append(student)
-
-    def by(self, kind: str, value: str) -> list[Student]:
-        key = _name_key(value) if kind == "name" else fold(value).lstrip("0") if kind == "unpadded" else fold(value)
-        return self._known.get((kind, key), []) if key else []
-
-    def typed(self, value: str) -> list[Student]:
-        """Who an identifier of unknown kind can be. A spreadsheet may have dropped its leading zeros."""
-        kinds = ("id", "login", "email", "github", "unpadded", "lms_id", "name")
-        return next(filter(None, (self.by(kind, value) for kind in kinds)), [])
-
-    def matching(self, identifiers: Mapping[str, str]) -> list[Student]:
-        """Who a row of identifiers is. Participant numbers differ from one Moodle assignment to the next."""
-        found = [self.by(kind, value) for kind, value in identifiers.items()]
-        found += [self.by("id", value) for kind, value in identifiers.items() if kind not in ("lms_id", "participant")]
-        found += [self.by("unpadded", identifiers.get("id", "")), self.by("login", identifiers.get("id", ""))]
-        if "participant" in identifiers and len(identifiers) > 1:
-            del found[list(identifiers).index("participant")]
-        return next((students for students in found if len(students) == 1), next(filter(None, found), []))
-
-    def same_as(self, listed: Student) -> list[Student]:
-        """Who an entry of another list is. A name is enough only where there is nothing else to compare."""
-        identifiers = _identifiers(listed)
-        found = self.matching(identifiers) or self.by("name", listed.name)
-        return [student for student in found if _compatible(_identifiers(student), identifiers)]
-
-    def one(self, value: str) -> Student:
-        if len(found := self.typed(value)) != 1:
-            raise HandfitError(
-                f"{quote(value)} is {'more than one' if found else 'no'} student of this assignment. Give an id."
-            )
-        return found[0]
-
-    def listed_in(self, layout: Layout) -> Iterator[tuple[Row, Student | None]]:
-        """Each student row of another table, with who it is."""
-        for row, listed in layout.students():
-            found = self.same_as(listed)
-            yield row, found[0] if len(found) == 1 else None
-
-
-def _identifiers(student: Student) -> dict[str, str]:
-    borrowed = student.id in (student.name, *student.known_as.values())
-    return {**({} if borrowed else {"id": student.id}), **student.known_as}
-
-
-def _compatible(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
-    """Two entries can be one person unless every kind of identifier that both have differs."""
-    shared = one.keys() & other.keys() - {"participant"}
-    return not shared or any(fold(one[kind]).lstrip("0") == fold(other[kind]).lstrip("0") for kind in shared)
-
-
-def moodle_folder(name: str, participant: str) -> str:
-    """The folder by which Moodle knows a participant's files in an uploaded zip."""
-    words = " ".join(re.findall(r"[^\W_]+", name)) or "Participant"
-    return f"{words}_{participant}_assignsubmission_file_"
+def _notes(table: Table, layout: Layout, left_out: Mapping[str, Sequence[Row]]) -> Iterator[str]:
+    for why, rows in left_out.items():
+        lines = [f"line {row.line} {quote(layout.name(row) or row.filled[0], 30)}" for row in rows]
+        yield f"{table.name}: left out {some_of(lines, 10)} ({why})."
+    header = layout.header or Row(0, [])
+    if header.cells and not any(map(column_kind, header.cells)):
+        yield f"{table.name}: line {header.line} {quote(header.filled[0], 30)} is taken for a heading."
+    width = max((len(row.cells) for row in layout.body), default=0)
+    unused = [
+        quote(header.get(column), 30) if header.get(column) else f"column {column + 1}"
+        for column in range(width)
+        if column not in layout.columns.values() and any(row.get(column) for row in layout.students())
+    ]
+    if unused:
+        yield f"{table.name}: did not use {some_of(unused, 8)}. It reads id, name, email, login and github."

@@ -82,7 +82,7 @@ def deviation(v: str) -> Step:
         f"sqrt(cell(sum_{v}{v} / DIVISOR) - cell(sum_{v}**2 / (n * DIVISOR)))",
         Mistake("sd_other_divisor", f"sqrt(ss_{v} / OTHER_DIVISOR)", "This course uses the other divisor"),
         Mistake("sd_is_variance", f"ss_{v} / DIVISOR", "That is the variance. Take its root"),
-        words=f"sd of {v}", magnifies=(f"sd_{v}",), bounds=NOT_NEGATIVE,
+        words=f"sd of {v}, sd {v}, σ{v}", magnifies=(f"sd_{v}",), bounds=NOT_NEGATIVE,
     )  # fmt: skip
 
 

@@ -5,26 +5,31 @@ from __future__ import annotations
 import csv
 import io
 import re
-import warnings
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from handfit.core.errors import MAX_TABLE_BYTES, HandfitError
-from handfit.core.files import ZIP_DATE, check_size, decode, read_bytes
+from handfit.core.errors import MAX_TABLE_BYTES, HandfitError, printable
+from handfit.core.files import ZIP_DATE, decode, read_bytes
+from handfit.core.guarded import guarded
+from handfit.core.workbooks import WORKBOOK_STARTS, read_tabs
 
 DELIMITERS = "\t;|,"
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
+SUMMARY = re.compile(
+    r"(?:grand |sub|column |class )?(?:totals?|sums?|means?|averages?|avg|count|median|sd|st(?:d\.? ?)?dev|[σ∑])"
+    r"(?: ?\([^()]*\))? ?[:=]?",
+    re.IGNORECASE,
+)
+"""The label of a row that sums up the rows above it."""
 HEADER_WITHIN = 30
-MOST_CELLS = 20_000_000
+SAMPLED_ROWS = 200
 
 
 class Row(NamedTuple):
@@ -34,93 +39,94 @@ class Row(NamedTuple):
     def get(self, column: int | None) -> str:
         return self.cells[column].strip() if column is not None and column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
 
 @dataclass(frozen=True)
 class Table:
-    """The rows that hold anything. `delimiter`, `encoding` and `text` say how a text table was saved."""
+    """The rows that hold anything, of a text file or of one `tab` of a workbook.
+
+    `name` says where it is, with the tab if there are several. `delimiter`, `encoding` and `text` say how a text table
+    was saved, and `first_column` is where a tab's cells start.
+    """
 
     name: str
     rows: list[Row]
     delimiter: str = ","
     encoding: str = "utf_8"
     text: str = ""
-    workbook: bool = False
+    tab: str | None = None
+    first_column: int = 0
 
 
-def read_table(path: Path, most_rows: int | None = None) -> Table:
-    return parse_table(read_bytes(path, MAX_TABLE_BYTES), str(path), most_rows)
+def read_tables(path: Path, most_rows: int | None = None) -> list[Table]:
+    return parse_tables(read_bytes(path, MAX_TABLE_BYTES), str(path), most_rows)
 
 
-def parse_table(content: bytes, name: str, most_rows: int | None = None) -> Table:
-    """Past `most_rows`, and a few more for headings, the rest is not read: the caller is about to refuse it."""
-    stop = most_rows and most_rows + 2 * HEADER_WITHIN
-    if content.startswith(WORKBOOK_STARTS):
-        return Table(name, list(islice(_workbook_rows(content, name), stop)), workbook=True)
-    whole, encoding = decode(content, name)
-    text = whole
-    declared = re.match(r"sep=(.)\s*?[\r\n]", text, re.IGNORECASE)
-    if declared:
-        text = text[declared.end(1) :]
+def parse_tables(content: bytes, name: str, most_rows: int | None = None) -> list[Table]:
+    """A file's tables: at least one, which may be empty.
+
+    Past `most_rows`, and a few more for headings, the rest is not read: the caller is about to refuse it.
+    """
+    stop = most_rows and most_rows + 3 * HEADER_WITHIN
+    if not content.startswith(WORKBOOK_STARTS):
+        return [_text_table(content, name, stop)]
     try:
-        delimiter = declared[1] if declared else max(DELIMITERS, key=lambda d: _regularity(text[:20_000], d))
-        rows = list(islice(_text_rows(text, delimiter), stop))
-    except csv.Error as error:
-        raise HandfitError(
-            f"the table cannot be read ({error}). Look for a quotation mark that is not closed.", name
-        ) from None
-    return Table(name, rows, delimiter, encoding, whole)
+        tabs = guarded(read_tabs, content, stop)
+    except HandfitError as error:
+        raise HandfitError(error.message, name) from None
+    return [
+        Table(
+            f"{name}, tab {printable(tab.name)}" if len(tabs) > 1 else name,
+            [Row(*row) for row in tab.rows],
+            tab=tab.name,
+            first_column=tab.first_column,
+        )
+        for tab in tabs
+    ] or [Table(name, [], tab="")]
 
 
-def _text_rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+def _text_table(content: bytes, name: str, stop: int | None) -> Table:
+    whole, encoding = decode(content, name)
+    declared = re.match(r"sep=(.)\s*?[\r\n]", whole, re.IGNORECASE)
+    text = whole[declared.end(1) :] if declared else whole
+    sample = text[: 10**6]
+    delimiter = declared[1] if declared else max(DELIMITERS, key=lambda delimiter: _regularity(sample, delimiter))
+    return Table(name, list(islice(_text_rows(text, delimiter, name), stop)), delimiter, encoding, whole)
+
+
+def _text_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
+    # An empty line is added at the end. A quotation mark that is still open there has swallowed the rows after it.
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter)
     line = 1
-    for cells in reader:
-        if "".join(cells).strip():
-            yield Row(line, cells)
-        line = reader.line_num + 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if reader.line_num > len(lines):
+                if not cells:
+                    return
+                break
+            if "".join(cells).strip():
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    raise HandfitError("a quotation mark is opened here and not closed. Close it, or delete it.", name, line)
 
 
 def _regularity(text: str, delimiter: str) -> float:
-    """How many rows a delimiter splits into the same number of cells. A comma, the usual one, wins only outright."""
-    widths = Counter(len(row.cells) for row in _text_rows(text, delimiter))
-    del widths[1]
-    return max(widths.values(), default=0.5 * (delimiter == ","))
+    """How many rows a delimiter splits into the same number of cells. A comma, the usual one, wins only outright.
 
-
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """The reader lays out the whole rectangle of a sheet, so one far cell could use up all memory."""
-    check_size(sum(entry.file_size for entry in archive.infolist()), 5 * MAX_TABLE_BYTES, f"{name}, unpacked")
-    for entry in (entry for entry in archive.namelist() if entry.endswith(".xml")):
-        cells = re.findall(rb"""\br=["']([A-Z]{1,3})(\d{1,9})["'][^<>/]{0,200}>""", archive.read(entry))
-        last = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"")
-        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-        if width * max((int(row) for _, row in cells), default=0) > MOST_CELLS:
-            raise HandfitError(f"a sheet spans more than the limit of {MOST_CELLS:,} cells. Delete stray cells.", name)
-
-
-def _workbook_rows(content: bytes, name: str) -> Iterator[Row]:
-    """The fullest sheet of a workbook."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if content.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                _check_extent(archive, name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        with warnings.catch_warnings():
-            # Later readers warn of a default for merged cells, which the reader for Python 3.10 cannot be told.
-            warnings.simplefilter("ignore", DeprecationWarning)
-            sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda sheet: sheet.height * sheet.width)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ValueError) as error:
-        message = f"this is not a workbook that can be read ({error}). Save it as xlsx or CSV."
-        raise HandfitError(message, name) from None
-    for line, values in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
-        if "".join(cells := [_cell_text(value) for value in values]).strip():
-            yield Row(line, cells)
-
-
-def _cell_text(value: object) -> str:
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+    A row in which the delimiter does not fit the quotation marks does not count.
+    """
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
+    widths: Counter[int] = Counter()
+    with suppress(StopIteration):
+        for _ in range(SAMPLED_ROWS):
+            with suppress(csv.Error):
+                cells = next(reader)
+                widths[len(cells)] += len(cells) > 1 and bool("".join(cells).strip())
+    return max(widths.values(), default=0) or 0.5 * (delimiter == ",")
 
 
 def heading_key(heading: str) -> str:
@@ -137,30 +143,6 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     buffer = io.StringIO()
     csv.writer(buffer).writerows([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return buffer.getvalue().encode("utf_8" if buffer.getvalue().isascii() else "utf_8_sig", errors="replace")
-
-
-def with_column(table: Table, column: int, cells: Mapping[int, str]) -> bytes:
-    """A table with new cells in one column, given by line. In a text table every other byte stays as it was."""
-    if table.workbook:
-        rows: list[list[object]] = [[*row.cells] for row in table.rows]
-        for row, values in zip(table.rows, rows, strict=True):
-            values[column] = float(cells[row.line].replace(",", ".")) if row.line in cells else values[column]
-        return xlsx_bytes({"Grades": rows})
-    lines = io.StringIO(table.text, newline="").readlines()
-    gap = re.escape(table.delimiter)
-    cell = rf'"(?:[^"]|"")*"|[^{gap}\r\n]*'
-    for row, after in zip(table.rows, [*(row.line for row in table.rows[1:]), len(lines) + 1], strict=True):
-        if row.line in cells:
-            record = "".join(lines[row.line - 1 : after - 1])
-            record = re.sub(r"(?=[\r\n]*\Z)", table.delimiter * (column + 1 - len(row.cells)), record, count=1)
-            found = list(re.finditer(rf"(?:^|(?<={gap}))({cell})(?:{gap}|[\r\n]|$)", record))[column]
-            quoted = found[1].startswith('"') or table.delimiter in cells[row.line]
-            new = f'"{cells[row.line]}"' if quoted else cells[row.line]
-            lines[row.line - 1 : after - 1] = [
-                record[: found.start(1)] + new + record[found.end(1) :],
-                *[""] * (after - row.line - 1),
-            ]
-    return "".join(lines).encode(table.encoding)
 
 
 def xlsx_bytes(sheets: Mapping[str, Sequence[Sequence[object]]], as_text: bool = False) -> bytes:

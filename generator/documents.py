@@ -11,7 +11,8 @@ from urllib.parse import quote
 
 from handfit.core.answer_sheet import answer_sheet
 from handfit.core.assignment import ANSWERS, INSTRUCTOR, STUDENTS, Assignment, Student
-from handfit.core.errors import HandfitError, listed
+from handfit.core.errors import HandfitError, some_of
+from handfit.core.exercise import Mode
 from handfit.core.files import safe_name
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer, forget_templates
@@ -59,7 +60,7 @@ def font_notes(students: Sequence[Student]) -> list[str]:
         (False, "show only the id, since no font here draws the name"),
     ):
         if ids := [student.id for student in unusual if drawable(student.name + student.id) is drawn]:
-            notes.append(f"The PDFs of {listed(ids[:10])}{' and others' * (len(ids) > 10)} {what}.")
+            notes.append(f"The PDFs of {some_of(ids, 10)} {what}.")
     return notes
 
 
@@ -82,7 +83,10 @@ class Documents:
         files: Files = {f"{STUDENTS}/{name}/{ANSWERS}": answer_sheet(assignment, student)}
         for form in assignment.formats:
             files |= self.worksheet(student, form, f"{STUDENTS}/{name}/worksheet")
-        for number, problem in enumerate(student.problems if assignment.formats else (), 1):
+        with_data = (
+            assignment.formats and assignment.mode is not Mode.EXAM
+        )  # `solve` would answer an exam from the file.
+        for number, problem in enumerate(student.problems if with_data else (), 1):
             files[f"{STUDENTS}/{name}/data{f'-{number}' * (len(student.problems) > 1)}.csv"] = data_csv(problem)
         for form in assignment.solutions:
             files |= self.solution(student, references, form, f"{INSTRUCTOR}/solutions/{name}")

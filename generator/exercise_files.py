@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from handfit.core.assignment import Assignment
-from handfit.core.datasets import find_data
+from handfit.core.datasets import DataSet, Wanted, read_data
 from handfit.core.errors import MAX_FIXED_POINTS, MAX_GENERATED_POINTS, MAX_PROBLEMS, HandfitError, quote, suggest
 from handfit.core.exercise import Clean, Exercise, Mode, Side, Variable, Verdict
 from handfit.core.files import PathLike
@@ -18,8 +19,7 @@ from handfit.core.labels import label_key
 from handfit.core.notation import NOTATIONS
 from handfit.core.problem import Problem, Reference
 from handfit.core.steps import ASKABLE, STEPS, TABLES
-from handfit.core.tables import read_table
-from handfit.core.times import read_time, zone
+from handfit.core.times import own_zone_name, read_time, zone
 from handfit.generator.stories import check_story
 from handfit.generator.yaml_values import Value
 
@@ -32,11 +32,15 @@ WEAK_TOO = (0.05, 0.95)
 
 
 class ExerciseFile(NamedTuple):
-    """An assignment with no students yet, and for each problem the place of each setting."""
+    """An assignment with no students yet, and for each problem the place of each setting.
+
+    `notes` say what in its data files was not used.
+    """
 
     assignment: Assignment
     settings: list[Settings]
     path: Path
+    notes: list[str]
 
     def error(self, problem: int, key: str, message: str) -> HandfitError:
         value = self.settings[problem].get(key.partition(".")[0])
@@ -122,19 +126,25 @@ EXERCISE_KEYS = (*READERS, "x", "y", "data")
 WHOLE_SET_KEYS = ("due", "timezone", "paper")
 
 
-def read_exercise(name: PathLike) -> ExerciseFile:
-    """Read an exercise or a problem set, by path or by bundled name."""
+def read_exercise(name: PathLike, timezone: str | None = None) -> ExerciseFile:
+    """Read an exercise or a problem set, by path or by bundled name.
+
+    Unless it names its own, its zone is `timezone`, or else this computer's.
+    """
     path = locate(name)
     top = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
     settings = _problems(top) if "problems" in top else [top]
-    exercises = tuple(map(_exercise, settings))
+    data = [_data(own["data"], own) if "data" in own else None for own in settings]
+    exercises = tuple(map(_exercise, settings, data))
     if len({exercise.mode for exercise in exercises}) > 1:
         next(s["mode"] for s in settings if "mode" in s).refuse(
             "the problems differ in `mode`. Set it once, at the top."
         )
     title = _short(top["title"]) if "title" in top else "Problem set" if "problems" in top else exercises[0].title
     paper = top["paper"].choice(["a4", "letter"]) if "paper" in top else "a4"
-    return ExerciseFile(Assignment(title, exercises, paper=paper, **_due(top)), settings, path)
+    due, zone_name, notes = _due(top, timezone)
+    notes += list(dict.fromkeys(note for found in data if found for note in found.notes))
+    return ExerciseFile(Assignment(title, exercises, paper=paper, due=due, timezone=zone_name), settings, path, notes)
 
 
 def _problems(top: Settings) -> list[Settings]:
@@ -159,28 +169,36 @@ def _problems(top: Settings) -> list[Settings]:
     return found
 
 
-def _due(top: Settings) -> dict[str, Any]:
-    name = top["timezone"].text() if "timezone" in top else None
+def _due(top: Settings, usual_zone: str | None) -> tuple[str | None, str, list[str]]:
+    """The due time, the name of the zone, and a note if the two are at odds."""
     try:
+        name = top["timezone"].text() if "timezone" in top else usual_zone or own_zone_name()
         local = zone(name)
     except (KeyError, ValueError, OSError):
+        if "timezone" not in top:
+            raise HandfitError(
+                "this computer's time zone cannot be told. Add one, as `timezone: Europe/Dublin`."
+            ) from None
         top["timezone"].expect("a time zone such as Europe/Dublin")
-    moments = read_time(top["due"].text(), local) if "due" in top else []
-    if "due" in top and len(moments) != 1:
-        top["due"].expect("a time with the year first, such as 2027-03-04 17:00")
-    return {"due": moments[0].isoformat() if moments else None, "timezone": name}
+    if "due" not in top:
+        return None, name, []
+    moments = read_time(top["due"].text(), local)
+    if len(moments) != 1 or moments[0].latest - moments[0].earliest > timedelta(days=1):
+        top["due"].expect("a time with the year first, such as 2027-03-04 17:00, and any zone under `timezone`")
+    written, due = moments[0].likeliest, moments[0].likeliest.astimezone(local)
+    differs = f"`due` names another zone than {name}, where it is {due:%Y-%m-%d %H:%M}. Worksheets print that."
+    return due.isoformat(), name, [differs] if written.utcoffset() != due.utcoffset() else []
 
 
-def _exercise(settings: Settings) -> Exercise:
-    fixed = "data" in settings
+def _exercise(settings: Settings, data: DataSet | None) -> Exercise:
+    fixed = data is not None
     values = {
         key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")
     }
     x, y = Variable("x"), Variable("y")
-    if fixed:
-        xs, ys, x_name, y_name = _data(settings["data"])
-        values |= {"data": (xs, ys), "n": (len(xs), len(xs))}
-        x, y = Variable(x_name), Variable(y_name)
+    if data:
+        values |= {"data": (data.x, data.y), "n": (len(data.x), len(data.x))}
+        x, y = Variable(data.x_name), Variable(data.y_name)
     x = _variable(settings.get("x"), x, "x", None if fixed else DEFAULT_X)
     y_range: tuple[float, float] = DEFAULT_Y
     if x.range and "slope" in values:
@@ -214,18 +232,22 @@ def _variable(value: Value | None, default: Variable, name: str, usual: tuple[fl
     )
 
 
-def _data(value: Value) -> tuple[tuple[str, ...], tuple[str, ...], str, str]:
-    if value.is_text:
-        if not (path := value.file.parent / value.text()).is_file():
-            value.refuse(f"there is no file {quote(value.text())} beside the exercise. Check its name.")
-        return find_data(read_table(path, MAX_FIXED_POINTS), MAX_FIXED_POINTS)
-    columns = value.entries(["x", "y"], "data.")
+def _data(value: Value, settings: Settings) -> DataSet:
+    """Data from two lists, or from a file. Where it has more columns, the names of the variables can choose two."""
+    columns = {"file": value} if value.is_text else value.entries(["x", "y", "file", "tab"], "data.")
+    if file := columns.get("file"):
+        if not (path := file.file.parent / file.text()).is_file():
+            file.refuse(f"there is no file {quote(file.text())} beside the exercise. Check its name.")
+        x_heading, y_heading, tab = (columns[key].text() if key in columns else None for key in ("x", "y", "tab"))
+        names = [_variable(settings.get(name), Variable(name), name, None).name for name in "xy"]
+        how = f"choose them in the exercise: `data: {{file: {file.text()}, x: HEADING, y: HEADING}}`"
+        return read_data(path, MAX_FIXED_POINTS, Wanted(how, x_heading, y_heading, tab, names))
     x, y = (tuple(item.decimal() for item in columns[name].items()) if name in columns else () for name in "xy")
     if len(x) != len(y) or not x:
         value.refuse(f"`data` has {len(x)} values of x and {len(y)} of y. Give as many of each, with decimal points.")
     if len(x) > MAX_FIXED_POINTS:
         value.refuse(f"`data` has {len(x):,} points, past the limit of {MAX_FIXED_POINTS}. Use `handfit solve` for it.")
-    return x, y, "x", "y"
+    return DataSet(x, y)
 
 
 def _middle_x(exercise: Exercise) -> str:

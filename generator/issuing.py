@@ -11,23 +11,25 @@ from functools import partial
 from pathlib import Path
 
 from handfit.core import files
-from handfit.core.assignment import ANSWERS, INSTRUCTOR, OWN_TEMPLATES, RECORD, STUDENTS, Assignment, Student
-from handfit.core.errors import MAX_STUDENTS, HandfitError, counted, listed, quote
+from handfit.core.assignment import INSTRUCTOR, KEY, OWN_TEMPLATES, RECORD, Assignment, Student
+from handfit.core.directory import Directory, fold
+from handfit.core.errors import MAX_STUDENTS, HandfitError, listed, quote
 from handfit.core.files import PathLike
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.problem import Problem, Reference
-from handfit.core.rosters import Directory, fold, read_roster
+from handfit.core.rosters import Roster, read_roster
 from handfit.core.tables import csv_bytes
 from handfit.generator.documents import Documents, check_fonts, font_notes, wording
 from handfit.generator.drawing import Drawer, Impossible
+from handfit.generator.enrolling import enrol_all
 from handfit.generator.exercise_files import ExerciseFile, read_exercise
-from handfit.generator.revising import check_edits, enrol
+from handfit.generator.reissuing import adopt
+from handfit.generator.revising import check_edits
 from handfit.generator.telling import Screen
 
 FORMS = ("pdf", "html", "md")
 SECONDS = {"pdf": 0.025, "html": 0.002, "md": 0.002}
 DRIFT_SAMPLE = 10
-UNTOUCHED_SHEET = re.compile(r"(?:#.*\n|\n|id: .*\n|.*: \n)*")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def generate(
     """Issue an exercise, given by path or bundled name, to a `roster` or to `count` numbered students.
 
     If `out` already holds the assignment, new students are added, edits that are safe apply, and nobody's data
-    changes except those named in `redraw`. Further rosters only add identifiers to the students of the first.
+    changes except those named in `redraw`. Further rosters add identifiers to the students of the first, unless
+    they are other sections.
     `formats` and `solutions` are any of pdf, html and md. `url` is where the self-check page is posted.
     """
     source, folder = read_exercise(exercise), Path(out)
@@ -76,29 +79,31 @@ def generate(
         )
     if templates and not Path(templates).is_dir():
         raise HandfitError("there is no such folder of templates.", templates)
-    lists = rosters or [[Student(f"s{number:03}") for number in range(1, (count or 0) + 1)]]
+    lists = rosters or [Roster("--count", [Student(f"s{number:03}") for number in range(1, (count or 0) + 1)], [])]
 
-    def issue(earlier: Assignment, draft: Path) -> Issued:
+    def issue(source: ExerciseFile, earlier: Assignment, draft: Path) -> Issued:
         assignment = _settled(earlier, source.assignment, seed, formats, solutions, url)
-        students = enrol(earlier.students, lists[0])
-        for further in lists[1:]:
-            students = enrol(students, further, add=False)
+        students, roster_notes = enrol_all(earlier.students, lists)
         if len(students) > MAX_STUDENTS:
             raise HandfitError(f"the class would pass the limit of {MAX_STUDENTS:,} students.")
         assignment, drawn = _drawn(replace(assignment, students=tuple(students)), source, redraw, progress)
         if templates:
             shutil.copytree(templates, draft / OWN_TEMPLATES, ignore=shutil.ignore_patterns(".*"))
         notes = _write(assignment, draft, Assignment.templates(draft) or Assignment.templates(folder), progress)
-        return Issued(assignment, folder, drawn, _drift_notes(assignment) + notes)
+        return Issued(assignment, folder, drawn, [*source.notes, *roster_notes, *_drift_notes(assignment), *notes])
 
     if not again:
         with files.new_folder(folder) as draft:
-            return issue(replace(source.assignment, seed=secrets.token_hex(16) if seed is None else str(seed)), draft)
+            first = replace(source.assignment, seed=secrets.token_hex(16) if seed is None else str(seed))
+            return issue(source, first, draft)
     with files.locked(folder), files.scratch(folder / ".draft") as draft:
         earlier = Assignment.load(folder)
+        if earlier.timezone != source.assignment.timezone:  # The zone was fixed at issue, wherever this is run.
+            source = read_exercise(exercise, earlier.timezone)
         check_edits(earlier, source)
-        issued = issue(earlier, draft)
-        issued.notes.extend(_adopt(draft, folder))
+        issued = issue(source, earlier, draft)
+        redrawn = [student.id for student in issued.assignment.replaced[len(earlier.replaced) :]]
+        issued.notes.extend(adopt(draft, folder, redrawn))
         return issued
 
 
@@ -170,28 +175,9 @@ def _write(assignment: Assignment, draft: Path, own: Path | None, progress: Prog
     make = partial(_writer, replace(assignment, students=(), replaced=()), draft, own)
     rows = list(spread(make, assignment.students, seconds * len(assignment.exercises), "Writing", progress))
     if assignment.formats or assignment.solutions:
-        files.write(draft / INSTRUCTOR / "key.csv", csv_bytes([["id", "name", *assignment.labels()], *rows]))
+        files.write(draft / INSTRUCTOR / KEY, csv_bytes([["id", "name", *assignment.labels()], *rows]))
     files.replace(draft / RECORD, assignment.dumps())
     return font_notes(assignment.students) if printed else []
-
-
-def _adopt(draft: Path, folder: Path) -> list[str]:
-    """Move a finished draft into the assignment folder. An answer sheet that someone has typed into stays."""
-    (draft / RECORD).replace(folder / RECORD)
-    kept = 0
-    for path in [path for path in draft.rglob("*") if path.is_file()]:
-        target = folder / path.relative_to(draft)
-        is_sheet = path.name == ANSWERS and path.parent.parent.name == STUDENTS and target.exists()
-        if is_sheet and not UNTOUCHED_SHEET.fullmatch(target.read_text("utf-8", "replace")):
-            kept += 1
-            continue
-        target.parent.mkdir(parents=True, exist_ok=True)
-        path.replace(target)
-    return (
-        [f"Left {counted(kept, 'answer sheet')} in {STUDENTS}/ as found, since answers are typed there."]
-        if kept
-        else []
-    )
 
 
 def _drift_notes(assignment: Assignment) -> list[str]:

@@ -1,14 +1,12 @@
-"""What may change after an assignment is issued, and who joins the class."""
+"""What may change after an assignment is issued."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from handfit.core.assignment import Assignment, Student
-from handfit.core.errors import HandfitError, quote
+from handfit.core.assignment import Assignment
+from handfit.core.errors import HandfitError
 from handfit.core.exercise import DRAWING, Exercise
-from handfit.core.rosters import Directory, fold
 from handfit.generator.exercise_files import ExerciseFile
 
 ASKING = ("y_hat_at", "residual_rows", "table", "alpha", "tails", "side", "sd_divisor", "notation", "labels")
@@ -44,25 +42,3 @@ def _refusal(old: Exercise, new: Exercise) -> tuple[str, str] | None:
     if any(decimals > old.method.decimals[step] for step, decimals in new.method.decimals.items()):
         return "decimals", f"this asks for more decimals than the issued worksheets did. {START_AGAIN}"
     return None
-
-
-def enrol(students: Sequence[Student], listed: Sequence[Student], add: bool = True) -> list[Student]:
-    """The class with a further list merged in. A student who is already there keeps their id and data."""
-    directory = Directory(students)
-    merged = {fold(student.id): student for student in students}
-    taken: dict[str, Student] = {}
-    for entry in listed:
-        found = directory.same_as(entry)
-        if len(found) > 1 or (found and (twin := taken.setdefault(found[0].id, entry)) is not entry):
-            other = found[1] if len(found) > 1 else twin
-            raise HandfitError(
-                f"{quote(entry.id)} and {quote(other.id)} cannot be told apart. Give each an id of their own."
-            )
-        if found:
-            known = merged[fold(found[0].id)]
-            merged[fold(known.id)] = replace(
-                known, name=entry.name or known.name, known_as={**known.known_as, **entry.known_as}
-            )
-        elif add and merged.setdefault(fold(entry.id), entry) is not entry:
-            raise HandfitError(f"{quote(entry.id)} is already the id of another student. Give each an id of their own.")
-    return list(merged.values())

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from handfit.core.datasets import find_data
+from handfit.core.datasets import Wanted, read_data
 from handfit.core.declarations import Kind
 from handfit.core.errors import MAX_SOLVE_ROWS, HandfitError, counted, suggest
 from handfit.core.exercise import Exercise, Variable
@@ -14,17 +15,17 @@ from handfit.core.files import PathLike
 from handfit.core.notation import DEFAULT_NOTATION, NOTATIONS
 from handfit.core.problem import Problem, Reference
 from handfit.core.steps import STEPS
-from handfit.core.tables import read_table
 
 EVERY_STEP = tuple(step.id for step in STEPS if step.askable and not step.family and step.kind is not Kind.MEANING)
 
 
 @dataclass(frozen=True)
 class Solved:
-    """`reference` has each step's exact value by id."""
+    """`reference` has each step's exact value by id. `notes` say what in the file was not used."""
 
     reference: Reference
     name: str
+    notes: Sequence[str] = ()
 
     @cached_property
     def undefined(self) -> dict[str, str]:
@@ -56,16 +57,16 @@ class Solved:
 
 
 def solve(
-    data: PathLike, *, x: str | None = None, y: str | None = None, decimals: int = 4, alpha: float = 0.05,
-    tails: int = 2, notation: str = DEFAULT_NOTATION,
+    data: PathLike, *, x: str | None = None, y: str | None = None, tab: str | None = None, decimals: int = 4,
+    alpha: float = 0.05, tails: int = 2, notation: str = DEFAULT_NOTATION,
 ) -> Solved:  # fmt: skip
-    """Solve a CSV, TSV or xlsx file. `x` and `y` name its columns, where more than two hold numbers."""
+    """Solve a CSV, TSV or xlsx file. `x` and `y` choose its columns by their headings, and `tab` a tab."""
     if notation not in NOTATIONS:
         raise HandfitError(f"there is no such notation. {suggest(notation, NOTATIONS)}")
-    found = find_data(read_table(Path(data), MAX_SOLVE_ROWS), MAX_SOLVE_ROWS, x, y)
+    found = read_data(Path(data), MAX_SOLVE_ROWS, Wanted("name them with --x and --y", x, y, tab))
     exercise = Exercise(
         x=Variable(found.x_name[:60]), y=Variable(found.y_name[:60]), n=(len(found.x), len(found.x)), steps=EVERY_STEP,
         decimals={"default": decimals, "p_b": max(decimals, 3), "p_a": max(decimals, 3)},
         alpha=alpha, tails=tails, notation=notation,
     )  # fmt: skip
-    return Solved(Reference(exercise, Problem(found.x, found.y)), Path(data).name)
+    return Solved(Reference(exercise, Problem(found.x, found.y)), Path(data).name, found.notes)

@@ -121,9 +121,7 @@ def lookup_tables(exercises: Sequence[Exercise]) -> Iterator[dict[str, Any]]:
 
 
 def due_text(assignment: Assignment) -> str:
-    from datetime import datetime
-
-    due = assignment.due and datetime.fromisoformat(assignment.due)
+    due = assignment.due_time
     return f"{due.day} {due:%B %Y, %H:%M} ({assignment.timezone or due.tzname()})" if due else ""
 
 

@@ -6,25 +6,28 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from handfit.core.assignment import ANSWERS, Assignment, Student
 from handfit.core.declarations import CHOICES
+from handfit.core.directory import Directory
 from handfit.core.distributions import Distributions, Tabulated
 from handfit.core.errors import MAX_SHEET_BYTES, HandfitError, listed, printable, quote
 from handfit.core.exercise import Mode
 from handfit.core.files import read_bytes, write
 from handfit.core.lookup import lookup_key
-from handfit.core.rosters import Directory
 from handfit.core.typeset import markdown_text
 from handfit.grader import ci_reports
 from handfit.grader.checking import check_sheet
 from handfit.grader.corrections import Corrections
 from handfit.grader.documents import sheet_text
-from handfit.grader.intake import Submission
+from handfit.grader.intake.attempts import Item, Submission
+from handfit.grader.intake.choosing import choose
 from handfit.grader.results import StudentResult
-from handfit.grader.sheets import Sheet, read_sheet
+from handfit.grader.sheet_reading import read_sheet
+from handfit.grader.sheets import Sheet
 from handfit.grader.students import Marker
 
 MOST_FILES = 200
@@ -66,7 +69,7 @@ def classroom50(bundle: Path, distributions: Distributions) -> int:
         try:
             sheet = _sheet(Path(ANSWERS), assignment)
         except HandfitError as error:
-            sheet = Sheet([{} for _ in assignment.exercises])
+            sheet = Sheet.blank(len(assignment.exercises))
             notes.append(markdown_text(str(error)))
         result = check_sheet(assignment, sheet, distributions).result
         notes += [ci_reports.markdown_summary(assignment.title, result)] * (not sheet.empty) + [entry["worksheet"]]
@@ -79,20 +82,27 @@ def gradescope(bundle: Path, distributions: Distributions, root: str = "/autogra
     assignment = Assignment.load(bundle)
     try:
         student = _submitter(Path(root) / "submission_metadata.json", assignment)
-        sheet = _submitted(Path(root) / "submission", assignment)
-        result, _ = Marker(assignment, Corrections.load(bundle), distributions).mark(
-            student, [Submission(ANSWERS, sheet)]
-        )
+        submission = _submitted(Path(root) / "submission", assignment)
+        corrections = Corrections.load(bundle)
+        # An override made with no sheet in the assignment folder was made on the one that Gradescope has.
+        corrections.overrides = [replace(o, made_on=o.made_on or None) for o in corrections.overrides]
+        result, _, looks, _ = Marker(assignment, corrections, distributions).mark(student, [submission])
         hidden = [
             assignment.label(index, step.id)
             for index, exercise in enumerate(assignment.exercises)
             for step in exercise.method.asked
             if exercise.mode is Mode.EXAM or (exercise.mode is Mode.GRADED and step.kind in CHOICES)
         ]
-        note = f"Marked on the worksheet of {student.id}." + " Some steps show only once grades are published." * bool(
-            hidden
-        )
-        report = ci_reports.gradescope(result, note, hidden)
+        notes = [f"Marked on the worksheet of {student.id}."]
+        if hidden:
+            notes.append("Some steps show only once grades are published.")
+        if result.pending:
+            notes.append(
+                "This score is not final: part of your sheet could not be marked. Mend it, or tell your instructor."
+            )
+        report = ci_reports.gradescope(result, " ".join(notes), hidden)
+        for look in looks:
+            print(printable(f"pending: {look.reason}"))
         for flag in result.all_flags:  # Only staff see standard output.
             print(printable(f"{flag.kind}: {flag.evidence}"))
     except HandfitError as error:
@@ -120,23 +130,23 @@ def _submitter(metadata: Path, assignment: Assignment) -> Student:
     raise HandfitError(f"No worksheet is issued to {who}. Ask your instructor to add you to the roster.")
 
 
-def _submitted(folder: Path, assignment: Assignment) -> Sheet:
-    """The answer sheet among the files handed in, whatever its name."""
-    sheets, reasons = {}, []
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-    for path in [p for p in paths if not any(part.startswith((".", "__")) for part in p.relative_to(folder).parts)][
-        :MOST_FILES
-    ]:
+def _submitted(folder: Path, assignment: Assignment) -> Submission:
+    """The answer sheet among the files handed in, whatever its name, chosen as `grade` chooses it."""
+    names = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+    items = []
+    for name in [name for name in names if not any(part.startswith((".", "__")) for part in name.parts)][:MOST_FILES]:
         try:
-            if not (sheet := _sheet(path, assignment)).empty:
-                sheets[path.relative_to(folder).as_posix()] = sheet
+            sheet = _sheet(folder / name, assignment)
+            items.append(Item(name.as_posix(), sheet=sheet if sheet.is_one else None, reason="it has no answers."))
         except HandfitError as error:
-            reasons.append(f" {path.name}: {error.message}")
-    if ANSWERS in sheets or len(sheets) == 1:
-        return sheets.get(ANSWERS) or next(iter(sheets.values()))
-    if sheets:
-        raise HandfitError(f"There are answers in {listed(list(sheets)[:5])}. Hand in just one file.")
-    raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{''.join(reasons[:5])}")
+            items.append(Item(name.as_posix(), reason=error.message))
+    chosen = choose(items, assignment.exercises) if items else None
+    if not chosen or not chosen.sheet or chosen.sheet.empty:
+        reasons = "".join(f" {item.source}: {item.reason}" for item in items[:5])
+        raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{reasons}")
+    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks]:
+        raise HandfitError(f"There are different answers in {listed(rivals[:5])}. Hand in just one answer sheet.")
+    return Submission(chosen.item.source, chosen.sheet)
 
 
 def main(arguments: Sequence[str], bundle: Path, t_table: str) -> int:

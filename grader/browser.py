@@ -20,7 +20,8 @@ from handfit.grader.checking import check_sheet
 from handfit.grader.equations import read_line
 from handfit.grader.hints import hints
 from handfit.grader.numbers import Unreadable, read_number
-from handfit.grader.sheets import Answer, read_sheet
+from handfit.grader.sheet_reading import read_sheet
+from handfit.grader.sheets import Answer
 
 
 class Page:

@@ -17,7 +17,9 @@ from handfit.grader.documents import sheet_text
 from handfit.grader.marking import mark_problem
 from handfit.grader.numbers import is_blank
 from handfit.grader.results import ProblemResult, StepResult, StudentResult, tidy_score
-from handfit.grader.sheets import Answer, Sheet, read_sheet
+from handfit.grader.sheet_reading import read_sheet
+from handfit.grader.sheets import Answer, Sheet
+from handfit.grader.strays import with_blanks_queried
 
 UNWORKABLE = (ArithmeticError, LookupError, ValueError, TypeError, AttributeError)
 WITHHELD = "A choice is marked only after you hand in."
@@ -71,6 +73,7 @@ def _is_sound(assignment: Assignment) -> bool:
 
 def check_sheet(assignment: Assignment, sheet: Sheet, distributions: Distributions = COMPUTED) -> Checked:
     """Check a sheet against an assignment of one student."""
+    sheet = with_blanks_queried(sheet, assignment.exercises)
     problems = tuple(
         _for_student(exercise, mark_problem(exercise, problem, answers, distributions))
         for exercise, problem, answers in zip(

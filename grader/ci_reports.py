@@ -20,7 +20,8 @@ SCALES = (1, 2, 4, 10, 20, 100, 10_000)
 
 
 def total(result: StudentResult) -> str:
-    return f"Score: {result.score or 0:g} of {result.max_score:g}"
+    score = f"Score: {result.score or 0:g} of {result.max_score:g}"
+    return f"{score} so far. It is not final until your instructor has looked at it." if result.pending else score
 
 
 def plain_lines(result: StudentResult) -> list[str]:
@@ -131,6 +132,8 @@ def classroom50(result: StudentResult, environment: Mapping[str, str]) -> dict[s
         for label, step in steps
         if not step.withheld
     ]
+    if not result.problems:  # Classroom 50 shows a result with no tests as a pass.
+        tests = [{"test-name": "a worksheet is issued to you", "passed": False, "score": 0, "max-score": 1}]
     names = {"classroom": "CLASSROOM", "assignment": "ASSIGNMENT", "submission": "SUBMISSION_TAG",
              "commit": "COMMIT_URL", "release": "RELEASE_URL", "review": "REVIEW_URL"}  # fmt: skip
     return {

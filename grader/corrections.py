@@ -14,7 +14,7 @@ from handfit.core.errors import HandfitError
 @dataclass(frozen=True)
 class Override:
     """`share` is the part of the step's points to give, so that it follows a change of points. `answer` is marked
-    in place of what was typed."""
+    in place of what was typed. It holds only for the answer that it was `made_on`, which version 0.1.0 did not keep."""
 
     student: str
     problem: int
@@ -22,16 +22,19 @@ class Override:
     comment: str
     share: float | None = None
     answer: str | None = None
+    made_on: str | None = None
 
 
 @dataclass
 class Corrections:
     """`assigned` maps a source's key to its student, or to None to leave it out. `worked` maps a student to the id and
-    the number of redraws of the worksheet that they worked."""
+    the number of redraws of the worksheet that they worked, and `worked_on` to a digest of the answers that this was
+    decided on."""
 
     overrides: list[Override] = field(default_factory=list)
     assigned: dict[str, str | None] = field(default_factory=dict)
     worked: dict[str, tuple[str, int]] = field(default_factory=dict)
+    worked_on: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> Corrections:
@@ -40,11 +43,15 @@ class Corrections:
         try:
             record = json.loads(path.read_bytes())
             worked = {student: (other, draw) for student, (other, draw) in record["worked"].items()}
-            return cls([Override(**override) for override in record["overrides"]], record["assigned"], worked)
+            overrides = [Override(**override) for override in record["overrides"]]
+            return cls(overrides, record["assigned"], worked, record.get("worked_on", {}))
         except (ValueError, KeyError, TypeError) as error:
             raise HandfitError(
                 f"the file is damaged ({error}). Mend it, or restore it.", path, getattr(error, "lineno", None)
             ) from None
 
+    def dumps(self) -> str:
+        return json.dumps({"format": 1, **asdict(self)}, indent=1) + "\n"
+
     def save(self, folder: Path) -> None:
-        files.replace(folder / CORRECTIONS, json.dumps({"format": 1, **asdict(self)}, indent=1) + "\n")
+        files.replace(folder / CORRECTIONS, self.dumps())

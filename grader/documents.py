@@ -27,18 +27,22 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
-def sheet_text(name: str, content: bytes) -> str:
-    endings = [suffix(name), *(ending for start, ending in STARTS.items() if content.startswith(start))]
-    for ending in endings:
+def check_text_file(name: str, size: int, start: bytes = b"") -> None:
+    """Refuse a file that its name, its size or its first bytes show to be no answer sheet."""
+    for ending in (suffix(name), *(ending for mark, ending in STARTS.items() if start.startswith(mark))):
         for what, known in NOT_TEXT.items():
             if ending in known.split():
                 raise HandfitError(f"it is {what}, and an answer sheet must be plain text.", name)
-    check_size(len(content), MAX_SHEET_BYTES, name)
+    check_size(size, MAX_SHEET_BYTES, name)
+
+
+def sheet_text(name: str, content: bytes) -> str:
+    check_text_file(name, len(content), content)
     text = decode(content, name)[0]
-    return _page_text(text) if suffix(name) in (".html", ".htm") else text
+    return page_text(text) if suffix(name) in (".html", ".htm") else text
 
 
-def _page_text(page: str) -> str:
+def page_text(page: str) -> str:
     """The lines of a text box, which learning management systems hand over as HTML.
 
     The standard library's parser takes quadratic time on unclosed tags, so one file could stall the class.

@@ -59,7 +59,7 @@ def unreadable(method: Method, step: Step, typed: str, reason: str) -> str:
     form = EXAMPLES.get(step.kind, "one number, such as -12.34")
     if step.kind is Kind.LINE:
         form = f"it like this, with your own numbers: {equation(method, '6.78', '123.45').replace('ŷ', 'y')}"
-    return f"{quote(typed)} could not be read: {reason}. Type {form}."
+    return f"{quote(typed) if typed else 'This step'} could not be read: {reason}. Type {form}."
 
 
 class Feedback:

@@ -1,30 +1,31 @@
-"""Grade an assignment folder, and make corrections by hand."""
+"""Grade an assignment folder: take in what is given, mark every student, and write the results."""
 
 from __future__ import annotations
 
 import json
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from handfit.core import files
-from handfit.core.assignment import FEEDBACK, RESULTS, Assignment, Student, feedback_file
-from handfit.core.errors import HandfitError, quote, suggest
+from handfit.core.assignment import FEEDBACK, INSTRUCTOR, KEY, RESULTS, Assignment, Student, feedback_file
+from handfit.core.errors import HandfitError
 from handfit.core.files import PathLike
-from handfit.core.labels import place_label
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.rendering import Renderer
-from handfit.core.rosters import Directory
 from handfit.core.tables import csv_bytes, xlsx_bytes
-from handfit.grader import store
-from handfit.grader.corrections import Corrections, Override
-from handfit.grader.intake import Intake, Submission
+from handfit.grader.corrections import Corrections
+from handfit.grader.intake import store
+from handfit.grader.intake.attempts import Submission
+from handfit.grader.intake.placing import Intake
 from handfit.grader.reports import class_report, feedback_page, grade_rows
-from handfit.grader.results import Look, StudentResult
-from handfit.grader.students import Marker
+from handfit.grader.results import Entry, Fate, Look, StudentResult, tidy_score
+from handfit.grader.students import Marker, as_typed
 
 WRITTEN = ("results.json", "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
@@ -33,92 +34,178 @@ Change = tuple[str, float | None, float | None]
 
 @dataclass(frozen=True)
 class Graded:
-    """What `grade` found. `changes` has the id, old score and new score of each student whose score moved."""
+    """What `grade` found. `account` says what became of every file, tab and row, and `looks` what waits for a person.
+
+    `changes` has the id, old score and new score of each student whose score moved. A `trial` stored nothing.
+    """
 
     assignment: Assignment
     folder: Path
     students: list[StudentResult]
     looks: list[Look]
-    changes: list[Change]
-    participants: dict[str, Student]
+    account: list[Entry]
+    intake: Intake
+    changes: list[Change] = field(default_factory=list)
+    trial: bool = False
 
     def feedback_path(self, student: str) -> Path:
         return feedback_file(self.folder / RESULTS, student)
 
+    def counted(self, result: StudentResult) -> Submission | None:
+        """The submission that a student's result comes from."""
+        return next((s for s in self.intake.submissions.get(result.id, ()) if s.source == result.source), None)
+
 
 def grade(folder: PathLike, *paths: PathLike, progress: Progress = quietly) -> Graded:
-    """Mark sheets, tables, folders and zips, along with all that the assignment folder was given before."""
-    return _graded(Path(folder), [Path(path) for path in paths], progress)
+    """Mark sheets, tables, folders and zips, along with all that the assignment folder was given before.
+
+    The assignment's own answer key, given alone, is a trial: it is marked, and nothing is stored.
+    """
+    folder, given = Path(folder), [Path(path) for path in paths]
+    Assignment.check_folder(folder)
+    for path in given:
+        if not path.exists():
+            raise HandfitError("there is no such file or folder. Check the path.", path)
+    if len(given) == 1 and given[0].is_file() and store.is_key(folder, given[0]):
+        return _trial(folder, given[0].read_bytes(), progress)
+    return regrade(folder, given, progress=progress)
 
 
-def _graded(
+def _trial(folder: Path, key: bytes, progress: Progress) -> Graded:
+    assignment = Assignment.load(folder)
+    file = store.File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
+    graded = _mark_class(folder, assignment, Corrections(), Intake(assignment, [[file]], {}), None, progress)[0]
+    return replace(graded, trial=True)
+
+
+def regrade(
     folder: Path,
-    paths: Sequence[Path],
-    progress: Progress,
-    correct: Callable[[Assignment, Corrections], None] | None = None,
+    paths: Sequence[Path] = (),
+    decide: Callable[[Intake, Corrections], None] | None = None,
+    progress: Progress = quietly,
 ) -> Graded:
+    """Let `decide` change the corrections, take in the paths, and write all results afresh."""
     Assignment.check_folder(folder)
     with files.locked(folder):
         assignment, corrections = Assignment.load(folder), Corrections.load(folder)
-        if correct:
-            correct(assignment, corrections)
+        intake, assigned = None, dict(corrections.assigned)
+        if decide or any(override.made_on is None for override in corrections.overrides):
+            intake = Intake(assignment, store.kept(folder), assigned)
+            _tie_overrides(intake, corrections)
+            if decide:
+                decide(intake, corrections)
             corrections.save(folder)
         if paths:
-            store.keep(folder, store.gather(paths, folder))
-        intake = Intake(assignment, store.kept(folder), corrections.assigned)
+            store.keep(folder, paths)
+        if paths or not intake or corrections.assigned != assigned:
+            intake = Intake(assignment, store.kept(folder), corrections.assigned)
         with files.drafted(folder / RESULTS) as draft:
             before = _earlier_scores(folder / RESULTS / "results.json")
-            results, looks = _mark_class(assignment, corrections, intake, draft, Assignment.templates(folder), progress)
+            graded, records = _mark_class(folder, assignment, corrections, intake, draft, progress)
+            _write_results(graded, records, draft)
             _keep_strangers(folder / RESULTS, draft)
-    changes = [(r.id, before[r.id], r.score) for r in results if before.get(r.id, r.score) != r.score]
-    return Graded(assignment, folder, results, looks, changes, intake.senders.participants)
+    moved = [(r.id, before[r.id], r.score) for r in graded.students if before.get(r.id, r.score) != r.score]
+    return replace(graded, changes=moved)
+
+
+def _tie_overrides(intake: Intake, corrections: Corrections) -> None:
+    """Tie each override from version 0.1.0 to the answer that it stands on now."""
+    marker = Marker(intake.assignment, corrections)
+    students = {student.id: student for student in intake.assignment.students}
+    for place, override in enumerate(corrections.overrides):
+        if override.made_on is None:
+            chosen = marker.mark(students[override.student], intake.submissions.get(override.student, [])).marked[0]
+            made_on = as_typed(chosen.answer((override.problem - 1, override.step)))
+            corrections.overrides[place] = replace(override, made_on=made_on)
 
 
 Job = tuple[Student, list[Submission]]
-Marked = tuple[StudentResult, list[Look], str]
 
 
-def _worker(assignment: Assignment, corrections: Corrections, draft: Path, own: Path | None) -> Callable[[Job], Marked]:
+class Done(NamedTuple):
+    """One student's outcome, as a worker sends it back. `record` is their line of results.json."""
+
+    result: StudentResult
+    entries: list[Entry]
+    looks: list[Look]
+    record: str
+
+
+def _worker(
+    assignment: Assignment, corrections: Corrections, draft: Path | None, own: Path | None
+) -> Callable[[Job], Done]:
     marker, render = Marker(assignment, corrections), Renderer("html", own)
 
-    def mark(job: Job) -> Marked:
+    def mark(job: Job) -> Done:
         student, submissions = job
         try:
-            result, looks = marker.mark(student, submissions)
+            result, entries, looks, _ = marker.mark(student, submissions)
         except Exception as error:  # A fault of ours on one sheet must not stop the class, nor pass for a mark.
             reason = f"handfit failed to mark it ({error!r}). Please report this, and mark it by hand."
-            result = StudentResult(student.id, student.name, assignment.max_score)
-            looks = [Look(submissions[-1].source if submissions else "", reason, student.id)]
-        if result.problems:
+            result, looks = StudentResult(student.id, student.name, tidy_score(assignment.max_score), pending=True), []
+            sources = [entry.source for submission in submissions for entry in submission.entries]
+            entries = [Entry(source, Fate.NEEDS_A_LOOK, reason, student.id, True) for source in sources or [student.id]]
+        if result.problems and draft:
             page = feedback_page(render, assignment, marker.worksheet(student), result)
             files.write(feedback_file(draft, result.id), page)
-        return result, looks, json.dumps(result.to_json())
+        return Done(result, entries, looks, json.dumps(result.to_json()))
 
     return mark
 
 
 def _mark_class(
-    assignment: Assignment, corrections: Corrections, intake: Intake, draft: Path, own: Path | None, progress: Progress
-) -> tuple[list[StudentResult], list[Look]]:
+    folder: Path,
+    assignment: Assignment,
+    corrections: Corrections,
+    intake: Intake,
+    draft: Path | None,
+    progress: Progress,
+) -> tuple[Graded, list[str]]:
+    """Mark every student, and write their feedback pages into `draft`."""
     jobs = [(student, intake.submissions.get(student.id, [])) for student in assignment.students]
     seconds = SECONDS_EACH * len(assignment.exercises) * (len(intake.submissions) + 1) / len(jobs)
-    results: list[StudentResult] = []
-    looks: list[Look] = []
+    make = partial(_worker, assignment, corrections, draft, Assignment.templates(folder))
+    done = list(spread(make, jobs, seconds, "Marking", progress))
+    account = _account([*intake.entries, *(entry for one in done for entry in one.entries)])
+    looks = [entry.look for entry in account if entry.fate is Fate.NEEDS_A_LOOK]
+    looks += [look for one in done for look in one.looks]
+    graded = Graded(assignment, folder, [one.result for one in done], looks, account, intake)
+    return graded, [one.record for one in done]
+
+
+def _account(entries: Iterable[Entry]) -> list[Entry]:
+    """One entry for each source. A file that was given twice has the fate of the copy that matters most."""
+    rank = {fate: place for place, fate in enumerate(Fate)}
+    kept: dict[str, Entry] = {}
+    for entry in sorted(entries, key=lambda e: (rank[e.fate], not e.costs_marks, e.reason, e.student or "")):
+        kept.setdefault(entry.source, entry)
+    return sorted(kept.values(), key=_in_reading_order)
+
+
+def _in_reading_order(entry: Entry) -> tuple[str, int, str]:
+    file, _, line = entry.source.rpartition(", line ")
+    return (file, len(line), line) if file else (line, 0, "")
+
+
+def _write_results(graded: Graded, records: Sequence[str], draft: Path) -> None:
+    assignment = graded.assignment
+    lists = {
+        "students": records,
+        "needs_a_look": [json.dumps(look._asdict()) for look in graded.looks],
+        "account": [json.dumps(entry.to_json()) for entry in graded.account],
+    }
     with (draft / "results.json").open("w", encoding="utf-8", newline="\n") as record:
-        record.write(f'{{"format": 1, "title": {json.dumps(assignment.title)}, "students": [')
-        for result, more, line in spread(
-            partial(_worker, assignment, corrections, draft, own), jobs, seconds, "Marking", progress
-        ):
-            record.write(f"{',' * bool(results)}\n{line}")
-            results.append(result)
-            looks += more
-        looks = intake.looks + looks
-        record.write(f'\n], "needs_a_look": {json.dumps([look._asdict() for look in looks], indent=1)}}}\n')
-    rows = grade_rows(assignment, results)
+        record.write(f'{{"format": 1, "title": {json.dumps(assignment.title)}')
+        for name, lines in lists.items():
+            record.write(f', "{name}": [')
+            record.writelines(f"{',' if place else ''}\n{line}" for place, line in enumerate(lines))
+            record.write("\n]")
+        record.write("}\n")
+    rows = grade_rows(assignment, graded.students)
     files.write(draft / "grades.csv", csv_bytes(rows))
     files.write(draft / "grades.xlsx", xlsx_bytes({"Grades": rows}))
-    files.write(draft / "report.html", class_report(Renderer("html", own), assignment, results, looks))
-    return results, looks
+    render = Renderer("html", Assignment.templates(graded.folder))
+    files.write(draft / "report.html", class_report(render, assignment, graded.students, graded.looks, graded.account))
 
 
 def _earlier_scores(path: Path) -> dict[str, float | None]:
@@ -130,66 +217,7 @@ def _earlier_scores(path: Path) -> dict[str, float | None]:
 
 
 def _keep_strangers(results: Path, draft: Path) -> None:
-    """Carry over what the instructor has put among the results."""
+    """Carry over what the instructor has put among the results, but not the lock files that Excel keeps there."""
     for path in results.iterdir() if results.exists() else ():
-        if path.name not in WRITTEN:
+        if path.name not in WRITTEN and not path.name.startswith("~$"):
             (shutil.copytree if path.is_dir() else shutil.copy2)(path, draft / path.name)
-
-
-def override(
-    folder: PathLike,
-    student: str,
-    step: str,
-    score: float | None = None,
-    *,
-    comment: str = "",
-    answer: str | None = None,
-) -> Graded:
-    """Set a step's `score` by hand, or retype its `answer`, and regrade. With neither, remove the override."""
-
-    def correct(assignment: Assignment, corrections: Corrections) -> None:
-        who = Directory(assignment.students).one(student).id
-        index, name = place_label(step, assignment.exercises) or (0, "")
-        if (points := assignment.exercises[index].method.points.get(name)) is None:
-            raise HandfitError(f"{quote(step)} is not a step of this assignment. {suggest(step, assignment.labels())}")
-        if score is not None and not 0 <= score <= points:
-            raise HandfitError(f"the score for {step} must be from 0 to {points:g}.")
-        corrections.overrides = [
-            o for o in corrections.overrides if (o.student, o.problem, o.step) != (who, index + 1, name)
-        ]
-        if score is not None or answer is not None:
-            share = None if score is None else score / (points or 1)
-            corrections.overrides.append(
-                Override(who, index + 1, name, comment or "Set by the instructor.", share, answer)
-            )
-
-    return _graded(Path(folder), (), quietly, correct)
-
-
-def assign(folder: PathLike, source: str, student: str | None) -> Graded:
-    """Say whose a listed file or row is, or with None leave it out, and regrade."""
-
-    def correct(assignment: Assignment, corrections: Corrections) -> None:
-        keys = Intake(assignment, store.kept(Path(folder)), corrections.assigned).keys
-        found = [keys[source]] if source in keys else [key for name, key in keys.items() if name.endswith(f"/{source}")]
-        if len(found) != 1:
-            raise HandfitError(
-                f"{quote(source, 200)} is not one of the files or rows handed in. Give it as `grade` lists it."
-            )
-        corrections.assigned[found[0]] = student and Directory(assignment.students).one(student).id
-
-    return _graded(Path(folder), (), quietly, correct)
-
-
-def worked(folder: PathLike, student: str, worksheet: str, *, before_redraw: bool = False) -> Graded:
-    """Mark a student on the `worksheet` of the student with that id, and regrade. Their own id undoes it."""
-
-    def correct(assignment: Assignment, corrections: Corrections) -> None:
-        who, owner = map(Directory(assignment.students).one, (student, worksheet))
-        if before_redraw and not owner.redraws:
-            raise HandfitError(f"{quote(owner.id)} was never redrawn.")
-        corrections.worked[who.id] = (owner.id, owner.redraws - before_redraw)
-        if who is owner and not before_redraw:
-            del corrections.worked[who.id]
-
-    return _graded(Path(folder), (), quietly, correct)

@@ -10,32 +10,22 @@ from handfit.core.declarations import Kind, Step
 from handfit.core.distributions import COMPUTED, Distributions
 from handfit.core.errors import listed, quote
 from handfit.core.exercise import Exercise, Verdict
-from handfit.core.meanings import option_texts
 from handfit.core.method import Method, cell_id
 from handfit.core.pools import BLAMELESS, Blame
 from handfit.core.problem import Estimate, Problem
 from handfit.core.work import BUDGET
 from handfit.core.workings import rule
 from handfit.grader import feedback
-from handfit.grader.choices import read_decision, read_letter
-from handfit.grader.equations import Line, read_line
+from handfit.grader.answers import alike, check_meaning, read_answer
+from handfit.grader.equations import Line
 from handfit.grader.inference import Outcome, judge_bound, judge_decision
 from handfit.grader.judge import CORRECT, Finding, Judge
-from handfit.grader.numbers import (
-    Bound,
-    Unreadable,
-    before_comparison,
-    is_bare_percentage,
-    is_blank,
-    read_bound,
-    read_number,
-    split_cells,
-)
-from handfit.grader.results import Flag, ProblemResult, StepResult, tidy_score
+from handfit.grader.numbers import Bound, Unreadable, is_blank, read_number
+from handfit.grader.results import Flag, ProblemResult, StepResult, share_of
 from handfit.grader.sheets import Answer
 
 NO_ANSWER = Answer("")
-PROBABILITY, PROPORTION = Kind.PROBABILITY, Kind.PROPORTION
+PROPORTION = Kind.PROPORTION
 RIGHT = Outcome(CORRECT, feedback.CORRECT)
 WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, CORRECT)
 
@@ -80,16 +70,13 @@ def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
 
 
 def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
-    if len(verdicts) == 1 and method.credit[verdicts[0]] == 1:
-        return method.points[step]
-    return tidy_score(method.points[step] * sum(map(method.credit.__getitem__, verdicts)) / len(verdicts))
+    return share_of(method.points[step], sum(map(method.credit.__getitem__, verdicts)) / len(verdicts))
 
 
 class _Marking:
     def __init__(self, exercise: Exercise, problem: Problem, answers: Mapping[str, Answer], judge: Judge) -> None:
         self.exercise, self.method, self.problem, self.answers = exercise, exercise.method, problem, answers
-        self.judge, self.units = judge, (exercise.x.unit, exercise.y.unit)
-        self.words = feedback.Feedback(self.judge)
+        self.judge, self.words = judge, feedback.Feedback(judge)
         self.read: dict[str, Any] = {}
         self.outcomes: dict[str, Outcome] = {}
         self.parts: dict[str, list[Part]] = {}
@@ -106,13 +93,17 @@ class _Marking:
 
     def _read(self, step: Step) -> None:
         answer = self.answers.get(step.id, NO_ANSWER)
-        if is_blank(answer.text):
+        if is_blank(answer.text) and not answer.doubt:
             self.outcomes[step.id] = Outcome(Verdict.BLANK, feedback.blank(self.method, step))
             return
         try:
-            read = self._parse(step, answer.text)
-            if answer.rival and not _alike(read, self._parse(step, answer.rival)):
+            if answer.doubt:
+                raise Unreadable(answer.doubt)
+            read = read_answer(self.exercise, step, answer.text, self.problem)
+            if answer.rival and not alike(read, read_answer(self.exercise, step, answer.rival, self.problem)):
                 raise Unreadable(f"the sheet also gives {quote(answer.rival)} for this step")
+            if step.numeric and type(read) is not Bound:
+                check_meaning(answer.text, read, self.judge.work.truth[step.id])
         except Unreadable as reason:
             words = feedback.unreadable(self.method, step, answer.text, str(reason))
             self.outcomes[step.id] = Outcome(Verdict.UNREADABLE, words)
@@ -120,20 +111,6 @@ class _Marking:
         self.read[step.id] = read
         if step.numeric and type(read) is not Bound:
             self.judge.note(step, read)
-
-    def _parse(self, step: Step, text: str) -> Any:
-        if step.numeric:
-            if step.kind is PROBABILITY:
-                return read_bound(text) or read_number(before_comparison(text), step.kind)
-            return read_number(text, step.kind, self.units)
-        match step.kind:
-            case Kind.LINE:
-                return read_line(text, self.exercise)
-            case Kind.DECISION:
-                return read_decision(text)
-            case Kind.MEANING:
-                return read_letter(text, option_texts(self.exercise, step, self.problem.options.get(step.id, ())))
-        return split_cells(text, len(self.problem.x))
 
     def _judge(self, step: Step, read: Any) -> None:
         if type(read) is Bound:
@@ -180,7 +157,7 @@ class _Marking:
     def _judge_column(self, step: Step, cells: list[str]) -> None:
         judge = self.judge
         parts = self.parts[step.id] = [
-            _cell(self.method.steps[cell_id(step.id, i)], text) for i, text in enumerate(cells)
+            self._cell(self.method.steps[cell_id(step.id, i)], text) for i, text in enumerate(cells)
         ]
         findings = []
         for part in parts:
@@ -193,6 +170,15 @@ class _Marking:
                 judge.own.sow(step.id, {column: blame})
             else:
                 judge.work.columns[step.id] = column
+
+    def _cell(self, step: Step, text: str) -> Part:
+        if is_blank(text):
+            return Part(step, [], Verdict.BLANK)
+        try:
+            check_meaning(text, readings := read_number(text), self.judge.work.truth[step.id])
+        except Unreadable:
+            return Part(step, [], Verdict.UNREADABLE)
+        return Part(step, readings)
 
     def _no_own_work(self) -> tuple[Flag, ...]:
         """Weigh the answers that come straight from the data. One that is only built from wrong ones does not count."""
@@ -208,7 +194,7 @@ class _Marking:
         for step in (step for step in self.method.asked if step.from_data):
             finding = findings.get(step.id)
             if finding is None:
-                unsound += not solved
+                unsound += not solved and self.outcomes[step.id].verdict is Verdict.BLANK
             elif finding.verdict is Verdict.WRONG and not finding.causes:
                 unsound += 1
             elif not finding.route or any(map(self._from_data, finding.route.formula.inputs)):
@@ -231,13 +217,17 @@ class _Marking:
             outcome, cells = self._combined(step)
         else:
             outcome = self._outcome(step)
-            if step.kind is PROPORTION and is_bare_percentage(answer.text, self.judge.findings[step.id].written):
+            if step.kind is PROPORTION and self._is_bare_percentage(step, answer.text):
                 outcome = outcome._replace(words=f"{outcome.words} It was read as a percentage: add the % sign.")
         score = _score(self.method, step.id, cells or (outcome.verdict,))
         return StepResult(
             step.id, self.method.labels[step.id], answer.text, outcome.verdict, outcome.mistake,
             score, self.method.points[step.id], outcome.words, answer.line, outcome.also, cells, None, outcome.borrowed,
         )  # fmt: skip
+
+    def _is_bare_percentage(self, step: Step, text: str) -> bool:
+        as_typed, as_marked = self.read[step.id][0], self.judge.findings[step.id].written
+        return "%" not in text and "cent" not in text.lower() and as_typed.value > 1 >= as_marked.value
 
     def _outcome(self, step: Step) -> Outcome:
         finding = self.judge.findings[step.id]
@@ -265,19 +255,5 @@ class _Marking:
         return worst._replace(words=words, borrowed=borrowed), tuple(outcome.verdict for outcome in outcomes)
 
 
-def _cell(step: Step, text: str) -> Part:
-    try:
-        return Part(step, [], Verdict.BLANK) if is_blank(text) else Part(step, read_number(text))
-    except Unreadable:
-        return Part(step, [], Verdict.UNREADABLE)
-
-
 def _blame(name: str, finding: Finding) -> Blame:
     return finding.blame or (BLAMELESS if finding.verdict is CORRECT else frozenset([name]))
-
-
-def _alike(one: Any, other: Any) -> bool:
-    """Whether two answers to one step say the same, closing zeros apart."""
-    if isinstance(one, list) and not isinstance(one[0], str | Line):
-        return bool(one[0].value == other[0].value) if isinstance(other, list) else False
-    return bool(one == other)

@@ -39,7 +39,13 @@ RESULT_FOLLOWS = re.compile(r"=>|->|[=≈≃≅→⇒~]")
 ROUGHLY = re.compile(r"^(?:about|approx(?:imately|\.)?|roughly|ca\.) ?")
 PRECISION_NOTE = re.compile(r" ?\(?(?:rounded )?(?:to )?\b\d ?(?:d\.? ?p\.?|s\.? ?f\.?|decimals?(?: places?)?)\)?$")
 UNIT = re.compile(r"(?:[^\W\d_]|[ ./°%$€£¥₹()'·]|(?<=[^\W\d])(?:\^?-?[123]\b|-(?=[^\W\d])))*")
-NOT_A_UNIT = re.compile(r"\b(?:not|to|and|plus|minus|negative|sqrt|root|over|divided|thousand|million|billion|pi)\b")
+NOT_A_UNIT = re.compile(
+    r"\b(?:not|to|and|plus|minus|neg(?:ative)?|sqrt|root|over|divided|times|half|hundred|thousand|million|billion|pi"
+    r"|decreas\w+|declin\w+|drops?|falls?|down|lower|less|fewer|loss|below)s?\b|^(?:k|bn|squared)$"
+)
+"""Words that change the number which they follow."""
+STATEMENT = re.compile(r"\d ?%? +(?!x\b)[^\W\d]|[<>;]|, ")
+"""What a calculation does not hold, once its brackets are taken out."""
 COMPARISON = re.compile(r" ?([<>])=? ?")
 
 
@@ -51,7 +57,7 @@ def tidy(text: str) -> str:
 
 
 def is_blank(text: str) -> bool:
-    return not text[-1:].isalnum() and all(c.isspace() or invisible(c) or c in "_-–—" for c in set(text))
+    return not text[-1:].isalnum() and all(c.isspace() or invisible(c) or c in "\\_-–—" for c in set(text))
 
 
 def read_number(text: str, kind: Kind = ORDINARY, units: Sequence[str] = ()) -> list[Written]:
@@ -61,6 +67,8 @@ def read_number(text: str, kind: Kind = ORDINARY, units: Sequence[str] = ()) -> 
     [1.234, 1234.0]
     >>> read_number("SP/SSx = 73/60 ≈ 1.22 cm")
     [Written(value=1.22, decimals=2)]
+
+    A number in brackets is negative, as in accounts.
     """
     if plain := PLAIN.fullmatch(text):
         readings, percent, both_signs = [Written(float(text), len(plain[1] or ""))], False, False
@@ -79,8 +87,13 @@ def read_number(text: str, kind: Kind = ORDINARY, units: Sequence[str] = ()) -> 
     return readings
 
 
-def is_bare_percentage(text: str, written: Written) -> bool:
-    return "%" not in text and "cent" not in text.lower() and read_number(text)[0].value > 1 >= written.value
+def other_meanings(text: str, readings: Sequence[Written]) -> list[Written]:
+    """What a few people would mean instead: 1.272 for 1272, (1.22) for 1.22, and 94% for 0.94 or 0.94% for 94%."""
+    if "(" in text and re.search(r"\(\D?[\d.,]+\)$", text.strip()):
+        return [Written(abs(value), decimals) for value, decimals in readings]
+    if "%" in text:
+        return [other for w in readings for other in (_from_percent(w), Written(w.value * 100, w.decimals - 2))]
+    return [Written(w.value * 1000, 0) for w in readings if w.decimals == 3 and 1 <= abs(w.value) < 1000]
 
 
 def _from_percent(written: Written) -> Written:
@@ -94,13 +107,28 @@ def _result(text: str, units: Sequence[str]) -> str:
     if HEDGE.search(text):
         raise Unreadable("it holds more than one answer")
     parts = RESULT_FOLLOWS.split(text)
-    result = parts[0] if len(parts) == 2 and re.fullmatch(r" ?[^\W\d]{1,4}", parts[1]) else parts[-1]
+    if len(parts) == 2 and re.fullmatch(r" ?[^\W\d]{1,4}", parts[1]):
+        parts.pop()
+    *working, result = parts
+    for part in working:
+        _check_working(part.strip(), result.strip())
     text = PRECISION_NOTE.sub("", ROUGHLY.sub("", result.strip(" *\"'`_")))
     for unit in sorted((tidy(unit[:MAX_ANSWER_CHARACTERS]) for unit in units), key=len, reverse=True):
         if not UNIT.fullmatch(unit) or NOT_A_UNIT.search(unit):
             text = text.replace(f" {unit}", " unit")
     text = re.sub(r"^(?:minus|negative) ", "-", text).rstrip(",;")
+    text = re.sub(r"^([$€£¥₹]?)\(([$€£¥₹]?[\d.,]+)\)", r"-\1\2", text)
     return text[1:-1].strip() if text[:1] + text[-1:] in ("()", "[]") else text
+
+
+def _check_working(part: str, result: str) -> None:
+    """What stands before an equals sign must lead to the result. In `5.57 df = 7` it is the answer itself."""
+    outside = re.sub(r"\([^()]*\)", "", part)
+    if STATEMENT.search(outside) or part.count("(") != part.count(")"):
+        raise Unreadable("it holds more than one number")
+    earlier, last = NUMBER.fullmatch(part), NUMBER.match(result)
+    if earlier and last and not earlier["top"] and not _same_number(earlier, last):
+        raise Unreadable("it holds more than one number")
 
 
 def _read_result(text: str) -> tuple[list[Written], bool, bool]:
@@ -108,19 +136,24 @@ def _read_result(text: str) -> tuple[list[Written], bool, bool]:
     if not match or (match["sign"] and match["late_sign"]):
         raise Unreadable("it is not a number")
     readings, rest = _readings(match), text[match.end() :].strip()
-    if (not UNIT.fullmatch(rest) or NOT_A_UNIT.search(rest)) and not _restates(readings[0], match, rest):
+    if (not UNIT.fullmatch(rest) or NOT_A_UNIT.search(rest)) and not _restates(match, rest):
         unfinished = re.match(r"[-+*/×÷·^(]", rest)
         raise Unreadable("it is a calculation, not its result" if unfinished else "it holds more than one number")
     return readings, bool(match["percent"]), match["sign"] == "±"
 
 
-def _restates(written: Written, first: re.Match[str], rest: str) -> bool:
-    """Whether what follows a number is the same number again in brackets, as in 0.816 (81.6%)."""
+def _restates(first: re.Match[str], rest: str) -> bool:
+    """Whether what follows a number is the same number in another form, in brackets, as in 0.816 (81.6%)."""
     again = NUMBER.fullmatch(rest[1:-1]) if rest[:1] + rest[-1:] == "()" else None
     if not again or bool(first["percent"] or first["top"]) == bool(again["percent"] or again["top"]):
         return False
-    one, other = (_from_percent(w) if m["percent"] else w for w, m in ((written, first), (_readings(again)[0], again)))
-    return abs(one.value - other.value) < 10.0 ** -min(one.decimals, other.decimals, 12)
+    return _same_number(first, again)
+
+
+def _same_number(*matches: re.Match[str]) -> bool:
+    """Whether two numbers agree as far as the shorter one goes."""
+    one, other = ([_from_percent(w) if match["percent"] else w for w in _readings(match)] for match in matches)
+    return any(abs(a.value - b.value) < 10.0 ** -min(a.decimals, b.decimals, 12) for a in one for b in other)
 
 
 def _readings(match: re.Match[str]) -> list[Written]:
@@ -172,7 +205,9 @@ def before_comparison(text: str) -> str:
 
 
 def _probability(text: str) -> float:
-    return read_number(text, Kind.PROBABILITY)[0].value
+    if not 0 <= (value := read_number(text, Kind.PROBABILITY)[0].value) <= 1:
+        raise Unreadable("it is compared with a number that is not a probability")
+    return value
 
 
 def split_cells(text: str, rows: int) -> list[str]:

@@ -12,7 +12,7 @@ from handfit.core.exercise import Verdict
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
 from handfit.core.rounding import minus
-from handfit.grader.results import Look, StepResult, StudentResult
+from handfit.grader.results import Entry, Fate, Look, StepResult, StudentResult
 
 BANDS = 10
 MOST_NAMES = 60
@@ -50,7 +50,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
         problems.append({"title": exercise.title, "data": data, "steps": steps})
     return render(
         "feedback.html", title=assignment.title, student={"id": result.id, "name": result.name},
-        score=result.score, max_score=result.max_score, late=result.late, problems=problems,
+        score=result.score, max_score=result.max_score, late=result.late, pending=result.pending, problems=problems,
     )  # fmt: skip
 
 
@@ -106,11 +106,27 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> list[di
     ]  # fmt: skip
 
 
+def _by_fate(account: Sequence[Entry]) -> list[dict[str, Any]]:
+    groups = {fate: [entry for entry in account if entry.fate is fate] for fate in Fate}
+    return [
+        {
+            "fate": fate.value, "count": len(entries), "unlisted": max(0, len(entries) - MOST_LISTED),
+            "rows": [[entry.source, entry.student or "", entry.reason] for entry in entries[:MOST_LISTED]],
+        }
+        for fate, entries in groups.items()
+        if entries
+    ]  # fmt: skip
+
+
 def class_report(
-    render: Renderer, assignment: Assignment, results: Sequence[StudentResult], looks: Sequence[Look]
+    render: Renderer,
+    assignment: Assignment,
+    results: Sequence[StudentResult],
+    looks: Sequence[Look],
+    account: Sequence[Entry],
 ) -> str:
     marked = [result for result in results if result.problems]
-    scores = [result.score or 0 for result in marked]
+    scores = [result.score or 0 for result in marked if not result.pending]
     bands = Counter(min(int(BANDS * score / (assignment.max_score or 1) + 1e-9), BANDS - 1) for score in scores)
     steps = _by_step(assignment, marked)
     flags = [[_who([r]), flag.kind.replace("_", " "), flag.evidence] for r in marked for flag in r.all_flags]
@@ -127,5 +143,6 @@ def class_report(
         ],
         flags=flags[:MOST_LISTED], looks=[[k.source, k.student or "", k.reason] for k in looks[:MOST_LISTED]],
         unlisted=max(0, len(flags) - MOST_LISTED) + max(0, len(looks) - MOST_LISTED),
-        missing=_who([result for result in results if not result.problems]), late=_who([r for r in marked if r.late]),
+        missing=_who([r for r in results if r.status == "missing"]), late=_who([r for r in marked if r.late]),
+        pending=_who([r for r in results if r.pending]), account=_by_fate(account),
     )  # fmt: skip

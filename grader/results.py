@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, NamedTuple
 
 from handfit.core.exercise import Verdict
@@ -36,6 +37,12 @@ class StepResult(NamedTuple):
         return self.score < self.max_score
 
     @property
+    def in_doubt(self) -> bool:
+        """Whether marks hang on text that was not understood, and that the instructor has not settled."""
+        unreadable = self.verdict is Verdict.UNREADABLE or Verdict.UNREADABLE in self.cells
+        return unreadable and bool(self.max_score) and self.override is None
+
+    @property
     def outcome(self) -> str:
         """The verdict as a self-check shows it."""
         return "unchecked" if self.withheld else self.verdict.value
@@ -54,12 +61,38 @@ class Flag(NamedTuple):
 
 
 class Look(NamedTuple):
-    """Input that needs the instructor's eye. If it `costs_marks`, it holds up the gradebook."""
+    """Input that needs the instructor's eye. If it `costs_marks`, the student's grade is pending."""
 
     source: str
     reason: str
     student: str | None = None
     costs_marks: bool = False
+
+
+class Fate(str, Enum):
+    """In order of weight, where a file was given twice."""
+
+    NEEDS_A_LOOK = "needs a look"
+    COUNTED = "counted"
+    SUPERSEDED = "superseded"
+    PASSED_OVER = "passed over"
+
+
+class Entry(NamedTuple):
+    """What became of one file, tab, row or line. A look that `costs_marks` leaves the student's grade pending."""
+
+    source: str
+    fate: Fate
+    reason: str = ""
+    student: str | None = None
+    costs_marks: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {"source": self.source, "fate": self.fate.value, "student": self.student, "reason": self.reason}
+
+    @property
+    def look(self) -> Look:
+        return Look(self.source, self.reason, self.student, self.costs_marks)
 
 
 @dataclass(frozen=True)
@@ -80,7 +113,7 @@ class ProblemResult:
 
 @dataclass(frozen=True)
 class StudentResult:
-    """A student who handed in nothing has no `problems`, and no score."""
+    """A student with nothing marked has no `problems`, and no score. A `pending` score waits for the instructor."""
 
     id: str
     name: str
@@ -90,13 +123,17 @@ class StudentResult:
     source: str = ""
     submitted: str | None = None
     late: bool = False
+    pending: bool = False
 
     @property
     def score(self) -> float | None:
-        return tidy_score(sum(problem.score for problem in self.problems)) if self.problems else None
+        steps = (step for problem in self.problems for step in problem.steps)
+        return tidy_score(sum(step.score for step in steps)) if self.problems else None
 
     @property
     def status(self) -> str:
+        if self.pending:
+            return "pending"
         return "missing" if not self.problems else "late" if self.late else "graded"
 
     @property
@@ -125,6 +162,14 @@ class StudentResult:
 
 
 def tidy_score(score: float) -> float:
-    """A score without float noise, and as a whole number where it is one."""
-    score = round(score, 4)
+    """A total to four decimals, and as a whole number where it is one."""
+    return _plain(round(round(score, 9), 4))
+
+
+def share_of(points: float, share: float) -> float:
+    """A step's score. It is not rounded as totals are, or full marks might not add up to the maximum."""
+    return points if share == 1 else _plain(round(points * share, 9))
+
+
+def _plain(score: float) -> float:
     return int(score) if score == int(score) else score

@@ -52,6 +52,8 @@ def half_right(who):
         ("ONE@example.edu", lambda: {"answers.txt": sheet("001")}, 8, "worksheet of 001"),
         ("one@example.edu", lambda: {"hw/my work.txt": sheet("001", a="999").encode("utf-16")}, 7, ""),
         ("one@example.edu", lambda: {"answers.txt": sheet("002")}, None, "worksheet of 001"),
+        ("one@example.edu", lambda: {"a.txt": sheet("001"), "notes.txt": "b = 1"}, 8, ""),
+        ("one@example.edu", lambda: {"a.txt": sheet("001", a="1 or 2")}, 7, "not final"),
         ("one@example.edu", dict, 0, "No answers were found"),
         ("one@example.edu", lambda: {"scan.pdf": "%PDF"}, 0, "it is a PDF"),
         (
@@ -62,7 +64,7 @@ def half_right(who):
         ),
         (None, lambda: {"answers.txt": sheet("001")}, 0, "names no student"),
     ],
-    ids=["right", "wrong", "tampered", "missing", "unreadable", "unknown", "no users"],
+    ids=["right", "wrong", "tampered", "notes", "pending", "missing", "unreadable", "unknown", "no users"],
 )
 def test_gradescope(run, shell, email, files, score, words):
     run("export", "gradescope", "hw")
@@ -163,7 +165,42 @@ def test_classroom50(run, shell):
     assert all(isinstance(test[name], int) for test in result["tests"] for name in ("score", "max-score"))
     required = "schema classroom assignment assignment_type owner submission commit release review datetime score max-score tests"
     assert set(result) == set(required.split())
-    assert "No worksheet is issued" in submit("stranger")[1]
+    result, body = submit("stranger")
+    assert "No worksheet is issued" in body and [test["passed"] for test in result["tests"]] == [False]
+
+
+def test_classroom50s_own_roster_and_repositories(run, shell, tmp_path):
+    roster = "username,first_name,last_name,email,github_id,role\nsim-one,One,Simulated,,583231,student\nstaff,T,Simulated,,5,teacher\n"
+    run("generate", "ex.yaml", "--roster", write("roster.csv", roster), "--out", "c50", "--format", "none")
+    run("export", "classroom50", "c50", "--out", "out")
+    write(tmp_path / "bin/gh", FAKE_GH).chmod(0o755)
+    write("org/stats-hw1-sim-one/answers.txt", sheet("sim-one", "c50").replace("id: sim-one", "id:"))
+    shell(
+        "git init -q; git add .; git commit -qm work; python3 ../../out/autograder/autograder.py",
+        "org/stats-hw1-sim-one",
+        OWNER="sim-one",
+    )
+    assert json.loads(Path("org/stats-hw1-sim-one/result.json").read_bytes())["score"] == 8
+    shell("bash out/collect.sh org stats-hw1")
+    run("grade", "c50", "collected")
+    assert scores("c50") == {"sim-one": 8}
+
+
+def test_publishing_again_mends_a_failed_push_and_a_redraw(run, shell, tmp_path):
+    run("export", "github", "hw", "--prefix", "hw1")
+    write(tmp_path / "bin/gh", FAKE_GH).chmod(0o755)
+    shell(
+        "git init -q --bare -b main org/hw1-sim-one; bash hw/exports/github/publish.sh org; git clone -q org/hw1-sim-one one"
+    )
+    write("one/answers.txt", Path("one/answers.txt").read_text("utf-8").replace("b: ", "b: 4"))
+    shell("git commit -qam work; git push -q", "one")
+    run("generate", "ex.yaml", "--out", "hw", "--redraw", "001")
+    run("export", "github", "hw", "--prefix", "hw1")
+    shell("bash hw/exports/github/publish.sh org; git -C one pull -q")
+    assert Path("one/README.md").read_bytes() == Path("hw/exports/github/hw1-sim-one/README.md").read_bytes()
+    assert Path("one/answers.txt").read_text("utf-8") == Path("hw/students/001/answers.txt").read_text("utf-8").replace(
+        "b: ", "b: 4"
+    )
 
 
 def test_every_kind_of_export_is_listed_with_help(run):

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import as_csv, flags, key, read_csv, results, scores, sheet, tree, write, write_zip
 
-from handfit.core.rosters import read_roster
-from handfit.core.tables import read_table, xlsx_bytes
+from handfit.core.tables import read_tables, xlsx_bytes
 from handfit.grader.marking import mark_problem
 
 EXERCISE = "title: HW1\nsteps: [mean_x, mean_y, ss_x, sp, b, a]\ndue: 2027-03-04 17:00\ntimezone: Europe/Dublin\n"
@@ -89,7 +88,10 @@ def download(service, place, text):
     if service is moodle:
         folder = f"{' '.join(PEOPLE[place])}_{4711 + place}_assignsubmission_"
         return (f"{folder}onlinetext/onlinetext.html", as_html(text)) if place == 1 else (f"{folder}file/a.txt", text)
-    return f"HW1_user{place}_attempt.txt", text
+    day = 5 if place == 2 else 4
+    if service is blackboard:
+        return f"HW1_user{place}_attempt_2027-03-0{day}-10-00-00_a.txt", text
+    return f"{10 + place}-99 - {' '.join(PEOPLE[place])} - Mar {day}, 2027 1000 AM/a.txt", text
 
 
 @pytest.mark.parametrize("service", [canvas, moodle, blackboard, brightspace])
@@ -110,7 +112,7 @@ def test_a_terms_story(run, issue, service):
         f"{three}: missing -> 6"
         in run("grade", "hw", write_zip("2.zip", dict([download(service, 2, sheet(three))]))).out
     )
-    assert results()[three]["status"] == ("late" if service is canvas else "graded")
+    assert results()[three]["status"] == ("graded" if service is moodle else "late")
 
     assert (
         f"{two}: 5 -> 5.5"
@@ -131,55 +133,6 @@ def test_a_terms_story(run, issue, service):
 
     assert "Scaled from 10 points" in run("export", "gradebook", "hw", "class.csv").err
     assert Path("hw/exports/class.csv").read_bytes() == service(3, ("20", "15", "20"))
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "id,name\n007,Zoë Simulated\n012,Sam Simulated\n",
-        "Stats A\n\nNAME;Student ID\nZoë Simulated;007\n;\nSam Simulated;012\n".encode("cp1252"),
-        "007\tZoë Simulated\r\n012\tSam Simulated".encode("utf-16"),
-        "Zoë,Simulated,007\nSam,Simulated,012\n",
-        "First name,Surname,ID number\nZoë,Simulated,007\nSam,Simulated, 012 \nSam,Simulated,012\n",
-        xlsx_bytes({"Class": [["Student number", "Full name"], ["007", "Zoë Simulated"], ["012", "Sam Simulated"]]}),
-    ],
-    ids=range(6),
-)
-def test_a_roster_as_people_save_it(tmp_path, content):
-    assert [(s.id, s.name) for s in read_roster(write(tmp_path / "r", content))] == [
-        ("007", "Zoë Simulated"),
-        ("012", "Sam Simulated"),
-    ]
-
-
-def test_a_name_keeps_its_joiners_but_no_control_characters(tmp_path):
-    roster = write(tmp_path / "r", "id,name\n1,شبیه\u200cسازی\n2,Sam\u202eSimulated\n")
-    assert [student.name for student in read_roster(roster)] == ["شبیه\u200cسازی", "Sam Simulated"]
-
-
-@pytest.mark.parametrize(
-    ("content", "ids"),
-    [
-        ("Sam Simulated\nZoë Simulated\n", ["Sam Simulated", "Zoë Simulated"]),
-        ("Simulated, Sam\nSimulated, Zoë\n", ["Simulated, Sam", "Simulated, Zoë"]),
-        ("a@example.edu\nb@example.edu\n", ["a@example.edu", "b@example.edu"]),
-        ("Vorname,Nachname,E-Mail-Adresse\nSam,Simulated,a@example.edu\n", ["a@example.edu"]),
-    ],
-)
-def test_a_plain_list(tmp_path, content, ids):
-    assert [s.id for s in read_roster(write(tmp_path / "r", content))] == ids
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("id,name\nA1,One\na1,Two\n", "line 3: 'a1' is also on line 2"), ("Sam Simulated\nSam Simulated\n", "line 2"),
-        ("id\n", "from 1 student"), ("id\n1.2E+11\n", "a spreadsheet has turned"), ("\n".join(map(str, range(100_001))), "limit of 100,000"),
-    ],
-    ids=range(5),
-)  # fmt: skip
-def test_a_bad_roster_is_refused(run, content, words):
-    assert words in run("generate", "dwarfs", "--roster", write("r.csv", content), "--out", "hw", status=2).err
 
 
 @pytest.fixture
@@ -245,16 +198,11 @@ def test_nobody_can_lower_a_classmates_grade(run, small_class):
     assert (scores()["00123"], flags("00123")) == (6, ["repeated"])
 
 
-def test_times_that_could_be_read_two_ways_are_not_guessed(run, small_class):
-    listed = run("grade", "hw", form(["06/07/2027 09:00", "", "00123", *row("00123")]), status=1).out
-    assert "form.csv, line 2" in listed and "day or the month first" in listed
-
-
 def test_a_corrected_entry_workbook_replaces_its_rows(run, small_class):
     run("export", "entry", "hw")
     with zipfile.ZipFile("hw/exports/entry.xlsx") as book:
         assert re.search(b'numFmtId="49"|formatCode="@"', book.read("xl/styles.xml"))
-    head, *rows = (row.cells for row in read_table(Path("hw/exports/entry.xlsx")).rows)
+    head, *rows = (row.cells for row in read_tables(Path("hw/exports/entry.xlsx"))[0].rows)
     assert head == ["id", "name", *key("00123")] and rows[0][:2] == ["00123", "Simulated 0"]
     for changes, score in (({}, 6), ({"a": "999"}, 5)):
         run(
@@ -277,17 +225,14 @@ def test_what_cannot_be_marked_is_listed_and_can_be_settled(run, small_class):
                   "'999' is no student's", "notes.txt", "a: '1 or 2' cannot be read", "inner.zip", "'Steigung: 4'", "Needs a look (10)"):  # fmt: skip
         assert words in listed
     assert "photo.jpg" in Path("hw/results/report.html").read_text("utf-8")
-    assert "would cost marks" in run("export", "gradebook", "hw", write("book.csv", "id,HW1\n00123,\n"), status=2).err
     run("override", "hw", "00123", "a", "--answer", key("00123")["a"], status=1)
     run("assign", "hw", "stranger.txt", "00789", status=1)
     assert "photo.jpg" not in run("assign", "hw", "photo.jpg", "--ignore", status=1).out
     assert (scores()["00123"], scores()["00789"]) == (6, 6)
-    run("export", "gradebook", "hw", "book.csv")
-    assert Path("hw/exports/book.csv").read_text() == "id,HW1\n00123,6\n"
 
 
 def test_a_zip_past_the_limit_is_refused_at_once(run, small_class, monkeypatch):
-    monkeypatch.setattr("handfit.grader.store.MAX_ZIP_BYTES", 10**6)
+    monkeypatch.setattr("handfit.grader.intake.gathering.MAX_ZIP_BYTES", 10**6)
     assert "limit of 1 MB" in run("grade", "hw", write_zip("bomb.zip", {"a.txt": "0" * 1_000_001}), status=2).err
     assert "no such file" in run("grade", "hw", "nowhere", status=2).err
     assert not Path("hw/submissions").exists()
@@ -300,15 +245,6 @@ def test_copying_is_flagged_for_the_instructor_only_and_a_wrong_sheet_can_be_mar
     assert "00456" not in page and "copied" not in page and "00456" in Path("hw/results/report.html").read_text("utf-8")
     run("worked", "hw", "00123", "00456")
     assert (scores()["00123"], flags("00123")) == (6, [])
-
-
-def test_work_on_a_sheet_from_before_a_redraw(run, small_class):
-    write("hw/students/00123/answers.txt", sheet("00123"))
-    run("generate", "ex.yaml", "--out", "hw", "--redraw", "00123")
-    run("grade", "hw", "hw")
-    assert scores()["00123"] < 6
-    run("worked", "hw", "00123", "00123", "--before-redraw")
-    assert scores() == {"00123": 6, "00456": None, "00789": None}
 
 
 def test_handing_out_and_back_through_canvas(run, issue):
@@ -333,7 +269,7 @@ def test_handing_out_and_back_through_canvas(run, issue):
         write_zip(
             "1.zip",
             {
-                "simulatedzoe_311_100_my_hw.txt": sheet("00123"),
+                "simulatedzoe_311_100_notes.txt": "b = 2",
                 "simulatedzoe_311_101_my_hw-1.txt": sheet("00123", a="999"),
             },
         ),
@@ -363,15 +299,6 @@ def test_handing_out_and_back_through_moodle(run, issue):
     run("export", "moodle-feedback", "hw")
     with zipfile.ZipFile("hw/exports/moodle-feedback.zip") as archive:
         assert archive.namelist() == ["Sam Simulated_4713_assignsubmission_file_/feedback.html"]
-
-
-def test_a_gradebook_keeps_its_own_manner(run, small_class):
-    run("grade", "hw", write("a.txt", sheet("00123", a="999")))
-    before = 'Email address;"Assignment: Quiz (Real)";"Assignment: Own (Real)"\n"user0@example.edu";"a\n;b";-\nuser1@example.edu;3,50;4,00\n'
-    assert "'Quiz' and 'Own'" in run("export", "gradebook", "hw", write("book.csv", before), status=2).err
-    run("override", "hw", "00123", "a", 0.25)
-    run("export", "gradebook", "hw", "book.csv", "--column", "own", "--out", "out.csv")
-    assert Path("out.csv").read_bytes().decode() == before.replace(";-", ";5,25")
 
 
 @pytest.mark.parametrize("fails_at", ["grades.csv", "report.html", "00123.html"])

@@ -4,7 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from helpers import key, read_csv, scores, student, tree, write
+from helpers import key, read_csv, student, tree, write
 
 import handfit
 from handfit.core import parallel
@@ -139,8 +139,7 @@ def test_a_problem_set_from_issue_to_grade(run, issue):
         form="md",
     )
     assert list(read_csv("hw/instructor/key.csv")[0].items())[2:] == [("1.b", "1.22"), ("2.b", "0.66"), ("2.a", "1.88")]
-    run("grade", "hw", "hw/instructor/key.csv")
-    assert scores()["s001"] == 6
+    assert handfit.grade("hw", "hw/instructor/key.csv").students[0].score == 6
 
 
 @pytest.mark.parametrize(

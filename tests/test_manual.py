@@ -30,7 +30,7 @@ def blocks(page, kind):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh run")])
 def test_the_documented_commands_run(run, page):
     write("class.csv", "id,email\ns001,a@example.edu\ns002,b@example.edu\ns003,c@example.edu\n")
-    write("gradebook.csv", "id,HW1\ns001,\n")
+    write("gradebook.csv", "id,HW1 [Total Pts: 20 Score] |1\ns001,\n")
     write("data.csv", "x,y\n1,2\n2,5\n3,5\n")
     run("generate", "study-time", "--count", 1, "--format", "none", "--out", "hw")
     write("answers.txt", sheet("s001"))
@@ -91,6 +91,17 @@ def test_an_assignment_stored_in_format_1_opens_whole(run):
     assert "Score: 5 of 6" in run("check", "hw/answers.txt", status=1).out
     run("generate", "hw/exercise.yaml", "--out", "hw", "--count", 4)
     assert "Scores changed" not in run("grade", "hw").out
+
+
+def test_a_class_stored_in_format_1_keeps_its_submissions_and_decisions(run):
+    """Version 0.1.0 was given two downloads each of Canvas and Moodle, a repository, a mended table and loose files."""
+    shutil.copytree(ROOT / "tests/format1-class", "hw")
+    assert "Marked 9 of 9 students, 1 late." in run("grade", "hw").out
+    assert list(scores().values()) == [5.5, 6, 5, 6, 6, 5, 6, 6, 1] and flags("00003") == ["late_not_counted"]
+    run("generate", "hw/exercise.yaml", "--out", "hw")
+    assert "Scores changed" not in run("grade", "hw").out
+    again = write_zip("in.zip", {"simulatedbaba_300_20000000000_a.txt": sheet("00001")})
+    assert "your override of a was made when the answer was '999'" in run("grade", "hw", again, status=1).out
 
 
 def test_the_demo_runs_from_a_wheel(tmp_path):

@@ -1,15 +1,17 @@
 from contextlib import suppress
 
 import pytest
+from helpers import CLEAN, DWARFS, mark
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from handfit.core.declarations import Kind
 from handfit.core.exercise import Exercise, Variable
+from handfit.grader.answers import read_answer
 from handfit.grader.choices import read_decision, read_letter
 from handfit.grader.equations import read_line
 from handfit.grader.numbers import Unreadable, read_bound, read_number, split_cells
-from handfit.grader.sheets import read_sheet
+from handfit.grader.sheet_reading import read_sheet
 
 STORY = Exercise(
     x=Variable("Study time", "hours"), y=Variable("Mark"), steps=("mean_x", "ss_x", "b", "a", "line", "r2", "t_b")
@@ -18,8 +20,8 @@ STORY = Exercise(
 # fmt: off
 NUMBERS = {
     -0.6: ["-0.6", "−0.6", "–.6", "- 0,6", "‑0.60", "-0.6\u202c", "\u200b-6e-1", "-6×10^-1", "-6 x 10⁻¹", "-3/5", "3/-5", "－０．６",
-           "minus 0.6", "b = -6/10 = -0.6", "(-0.6)", "-0.6.", "-$0.60", "$-0.6", "**-0.6**", "-٠٫٦"],
-    9963.64: ["9,963.64", "9.963,64", "9 963,64", "9\u202f963.64", "9'963.64", "9.96364E3", "+9963.64", "≈ 9963.64", "about 9963.64"],
+           "minus 0.6", "(0.6)", "($.60)", "-0·6", "−·6", "b = -6/10 = -0.6", "(-0.6)", "-0.6.", "-$0.60", "$-0.6", "**-0.6**", "-٠٫٦"],
+    9963.64: ["9,963.64", "9.963,64", "9 963,64", "9\u202f963.64", "9'963.64", "9.96364E3", "+9963.64", "≈ 9963.64", "about 9963.64", "9,963·64", "9·96364·10^3"],
     1.25: ["1 1/4", "1¼", "5/4", "1.25 cm", "1.25cm²", "1.25 points per hour", "1.25 kg/m^2", "1.25 (2 dp)", "1.25 to 2 d.p.",
            "t(7) = 1.25", "F(1, 7) = 1.25", "1.25...", "5/4 (1.25)", "1.25 °C", "1.25 L/100 km", "1.25%", "1.25 (rounded)", "5/4 or 1.25", "1.25 = b"],
     1234567: ["1,234,567", "1.234.567", "12,34,567"],
@@ -28,7 +30,7 @@ NUMBERS = {
 UNREADABLE = [
     "1.22 or 0.82", "1.22, 0.82", "1.22 0.82", "5/4 or 0.82", "1.22/0.82", "1.22 (0.82)", "b = 1.22 or b = 0.82", "1.2-1.3", "1.2 to 1.3",
     "337.27/12.55", "2+2", "2*3", "2^3", "2²", "sqrt(4)", "√4", "1/0", "nan", "inf", "1e301", "1e-960000000", "1.2.3", "1,23,4",
-    "--1", "±1.2", "1.2 ± 0.1", "not 1.22", "1.22?", "5.57, p = .001", "2 million", "__import__('os')", "9" * 201, "=", "1 2", "< 3",
+    "--1", "±1.2", "1.2 ± 0.1", "not 1.22", "1.22?", "5.57 df = 7", "4.55 -> 30", "5.57 > t = 2.3", "1.22 decrease", "12k", "2 million", "__import__('os')", "9" * 201, "=", "1 2", "< 3",
 ]
 LINES = [
     "y = 2.02 + 1.22x", "ŷ=1.22x+2.02", "Y' = 1.22(X) + 2.02", "y-hat = 2,02 + 1,22·x", "2.02 + 1.22 * x", "1.22x + 2.02 = y",
@@ -38,10 +40,13 @@ LINES = [
 ]
 DECISIONS = {
     True: ["reject", "Reject H0", "REJECT the null hypothesis.", "significant", "yes", "p < .05, so reject H₀", "accept H1",
-           "The slope is statistically significant", "rejected", "reject H0, the slope is not zero", "Reject Ho and accept Ha"],
+           "The slope is statistically significant", "rejected", "reject H0, the slope is not zero", "Reject Ho and accept Ha",
+           "The null hypothesis of no relationship is rejected", "The null hypothesis that there is no effect can be rejected",
+           "Reject H0 in favour of the alternative", "There is sufficient evidence to reject the null at the 5% level"],
     False: ["do not reject", "Fail to reject H0", "don’t reject", "not significant", "non-significant", "insignificant", "retain H0",
             "accept the null", "no", "n.s.", "cannot reject", "H0 is not rejected", "not enough evidence to reject", "fail-to-reject",
-            "No, it is not significant"],
+            "No, it is not significant", "The null hypothesis of no relationship cannot be rejected", "reject H1",
+            "t(7) = 1.2, p = .27, so we fail to reject", "There is no significant linear relationship between x and y"],
 }
 # fmt: on
 
@@ -86,6 +91,43 @@ def test_bounds_on_p(text, bound):
     assert read_bound(text) == bound
 
 
+@pytest.mark.parametrize(
+    ("step", "text", "verdict"),
+    [
+        ("t_b", "5.57 (df = 7)", "correct"), ("t_b", "t(7) = 5.57, p < .001", "correct"), ("t_b", "df = 7, t = 5.57", "correct"),
+        ("t_b", "5.57 with 7 df", "correct"), ("t_b", "5.57 (p < .05, two-tailed)", "correct"), ("t_b", "5.57, so reject H0", "correct"),
+        ("p_b", "t(7) = 5.57, p < .001", "correct"), ("p_b", "0.001 (two-tailed)", "correct"), ("f", "F(1,7) = 30.97, p < .05", "correct"),
+        ("mean_x", "4 (n = 9)", "correct"), ("b", "b = 1.22, SE = 0.22", "correct"), ("ss_x", "(60)", "correct"),
+        ("r2", "0.82 per 1000", "correct"), ("t_b", "7 (df = 7)", "wrong"), ("b", "-1.22", "wrong"), ("b", "(3.5)", "wrong"),
+        ("b", "(1.22)", "unreadable"), ("r", "90.3%", "unreadable"), ("sum_yy", "0.536", "wrong"), ("b", "0.82 (b = 1.22)", "unreadable"),
+        ("b", "0.82, b = 1.22", "unreadable"), ("p_b", "5.57, p < .001", "unreadable"), ("t_b", "5.57 (or t = 3)", "unreadable"),
+    ],
+)  # fmt: skip
+def test_notes_beside_an_answer_never_take_its_place(step, text, verdict):
+    assert mark(DWARFS, {step: text}, y=Variable("Rate", "per 1000"))[step].verdict == verdict
+
+
+def test_a_point_that_may_group_thousands_is_asked_about():
+    assert mark(CLEAN, {"ss_y": "1.272"})["ss_y"].verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Σx: 45\nσx: 2.7", {"sum_x": "45", "sd_x": "2.7"}),
+        ("# Sum of x\nSx: 45\n# Predicted y at x = 16\n?(16): 9", {"sum_x": "45", "y_hat": "9"}),
+        ("decision:\nreject\nmeaning of slope:\nB", {"decision": "reject", "meaning_b": "B"}),
+        ("1. 45\n4. do not reject\n5. a", {"sum_x": "45", "decision": "do not reject", "meaning_b": "a"}),
+        ("Σx = 45, sx = 2.7", {"sum_x": "45, sx = 2.7", "sd_x": "2.7"}),
+        ("1. 45\n9. 3", {}),
+        ("Σx: 45\n1. 3", {"sum_x": "45"}),
+    ],
+)
+def test_where_a_line_belongs(text, answers):
+    exercise = Exercise(steps=("sum_x", "sd_x", "y_hat", "decision", "meaning_b"), y_hat_at=("16",))
+    assert read_sheet(text, [exercise]).typed == [answers]
+
+
 @pytest.mark.parametrize("text", LINES)
 def test_a_line_in_any_usual_arrangement(text):
     assert [written.value for written in read_line(text, STORY)[0]] == pytest.approx([1.22, 2.02])
@@ -113,6 +155,17 @@ def test_decisions(text, rejects):
         "42",
         "maybe reject",
         "yes, not significant",
+        "Rejecting H0 is not justified",
+        "hardly significant",
+        "We do not, therefore, reject H0",
+        "There is insufficient evidence (p = .3) to reject H0",
+        "There is no strong and significant relationship",
+        "The evidence is too weak to reject H0",
+        "we would reject if p were smaller",
+        "significant: no",
+        "reject the claim that revision matters",
+        "accept that there is a relationship",
+        "It is not true that we cannot reject",
     ],
 )
 def test_a_hedged_decision_is_unreadable(text):
@@ -140,7 +193,9 @@ def test_cells(text):
         ("Sxx： 60", "ss_x", "60"), ("- **Slope**: 1.2", "b", "1.2"), ("3. slope (b) = 73/60 = 1.2", "b", "73/60 = 1.2"),
         ("R^2: .8", "r2", ".8"), ("r squared = .8", "r2", ".8"), ("b:\n  1.2", "b", "1.2"), ("b:\nb: 1.2", "b", "1.2"),
         ("line: y = 2 + x", "line", "y = 2 + x"), ("ŷ = 2 + 3x", "line", "ŷ = 2 + 3x"), ("y = 2 + 3x", "line", "y = 2 + 3x"),
-        ("line:\ny = 2 + 3x", "line", "y = 2 + 3x"),
+        ("line:\ny = 2 + 3x", "line", "y = 2 + 3x"), ("Slope\n1.2", "b", "1.2"), ("3. 1.2", "b", "1.2"), ("Q3)\n1.2", "b", "1.2"),
+        ("t(7) = 5.57", "t_b", "5.57"), ("b is 1.2", "b", "1.2"), ("b -1.2", "b", "-1.2"), ("b: 6/5\n= 1.2", "b", "6/5 = 1.2"),
+        ("b:\nSP/SSx = 1.2", "b", "SP/SSx = 1.2"), ("# Mean of x\nx?: 4", "mean_x", "4"), ("x̄ (hours): 4", "mean_x", "4"),
     ],
 )  # fmt: skip
 def test_labels(line, step, value):
@@ -193,6 +248,8 @@ def test_no_text_crashes_a_reader(text):
         lambda t: read_line(t, STORY),
         lambda t: split_cells(t, 3),
         lambda t: read_letter(t, []),
+        lambda t: read_answer(STORY, STORY.method.steps["t_b"], t or "1", DWARFS),
+        lambda t: read_answer(STORY, STORY.method.steps["p_b"], t or "1", DWARFS),
     ]
     for reader in readers:
         with suppress(Unreadable):

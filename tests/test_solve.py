@@ -133,9 +133,9 @@ def test_a_data_file_as_people_save_it(run, content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("x,y\n1,2\n2,\n3,4\n", "line 3: a value is missing"),
-        ("x,y\n1,\n2,3\n3,4\n", "line 2: a value is missing"),
-        ("x,y\n1,n/a\n2,3\n3,4\n", "line 2: 'n/a' is not a number"),
+        ("x,y\n1,2\n2,3\n4,3\n7,8\n", "line 5: this row holds the sums"),
+        ('x,y\n1,2\n"2,3\n3,4\n', "line 3: a quotation mark is opened"),
+        ("x,y\n1,2b\n2,3\n3,4\n", "line 2: '2b' is not a number"),
         ("x;y\n1,234;2\n2;3\n", "line 2: '1,234' could be 1.234 or 1234"),
         ("a,b,c\n1,2,3\n4,5,6\n", "--x and --y"),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "more cells than the heading"),
@@ -148,6 +148,56 @@ def test_a_data_file_as_people_save_it(run, content):
 )
 def test_a_bad_data_file_is_refused_with_the_cause(run, content, words):
     assert words in run("solve", write("d.csv", content), status=2).err
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        (TABLE.replace("y\n", "y\n9,\n") + "NA,3\n", "left out 2 rows with a value missing: line 2 and line 7."),
+        (TABLE + "Sum:,996.25\nMean,249\n", "left out 2 rows of totals: line 6 and line 7."),
+        (
+            TABLE.replace("\n", "\n,").rstrip(",").replace("x,y", "who,x,y") + "Total,14.5,996.25\n",
+            "1 row of totals: line 6.",
+        ),
+        (TABLE.replace("\n", ",5\n").replace("y,5", "y,weight"), "x is 'x' and y is 'y'. Did not use 'weight'."),
+        (
+            "Set 12, of 1998\nB0 -0.26 0.23\n\nData:  y  x\n 2 1.5\n 3.25 2\n -9 4\n 1000 7\nThe end\n",
+            "1 row of text: line 9.",
+        ),
+        (
+            xlsx_bytes({"Old": [[1, 2]], "New": [["x", "y"], [1.5, 2], [2, 3.25], [4, -9], [7, 1000]]}),
+            "numbers in 'Old' too",
+        ),
+    ],
+    ids=range(6),
+)
+def test_what_is_left_out_of_a_data_file_is_named(run, content, note):
+    done = run("solve", write("other.csv", content), "--format", "json")
+    assert json.loads(done.out) == solved(run, TABLE) and note in done.err
+
+
+@pytest.mark.parametrize(
+    ("settings", "x"),
+    [
+        ("data: {file: d.xlsx, tab: new, x: Age, y: weight}", ["30", "41", "35"]),
+        ("data: d.xlsx\nx: {name: height}\ny: Weight", ["58", "59", "62"]),
+    ],
+)
+def test_an_exercise_chooses_its_columns(run, issue, settings, x):
+    rows = [
+        ["rownames", "age", "height", "weight"],
+        [1, 30, 58, 115],
+        [2, 41, 59, 117],
+        [3, 35, 62, 126],
+        [4, 9, None, None],
+    ]
+    write("d.xlsx", xlsx_bytes({"Old": [[1, 2]], "New": rows}))
+    assert (
+        "data: {file: d.xlsx, x: "
+        in run("generate", write("e.yaml", "data: d.xlsx"), "--count", 1, "--out", "hw", status=2).err
+    )
+    assert issue(settings)["students"][0]["problems"][0] == {"x": x, "y": ["115", "117", "126"]}
+    assert "a value missing: line 5" in run("generate", "ex.yaml", "--out", "hw").err
 
 
 def test_a_far_cell_in_a_workbook_is_refused_before_it_is_laid_out(run):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from handfit.core.assignment import ANSWERS, STUDENTS, Student
+from handfit.core.assignment import ANSWERS, STUDENTS, Assignment, Student
 from handfit.core.errors import HandfitError
 from handfit.core.files import PathLike, safe_name
 
 
-def handout(folder: PathLike, student: Student) -> list[Path]:
+def handout(folder: PathLike, assignment: Assignment, student: Student) -> list[Path]:
     """A student's worksheet in the first format that was issued, and their answer sheet."""
     own = Path(folder).resolve() / STUDENTS / safe_name(student.id)
-    worksheets = [path for form in ("pdf", "html", "md") if (path := own / f"worksheet.{form}").exists()]
-    if not worksheets:
+    worksheets = [own / f"worksheet.{form}" for form in ("pdf", "html", "md") if form in assignment.formats]
+    if not (worksheets and worksheets[0].exists() and (own / ANSWERS).exists()):
         raise HandfitError(f"{student.id} has no worksheet. Run `handfit generate` again with `--format pdf`.", folder)
     return [worksheets[0], own / ANSWERS]

@@ -20,7 +20,8 @@ from handfit.core.steps import FROM_A_TABLE
 PACKAGE = Path(__file__).parent.parent.parent
 SPARE_DF = 30
 """Rows past the largest n, so that a miscounted df is carried just as on a computer."""
-LEFT_OUT = ("parallel.py", "rendering.py", "grading.py", "reports.py")
+LEFT_OUT = ("parallel.py", "rendering.py", "grading.py", "deciding.py", "reports.py")
+OF_THE_INTAKE = ("__init__.py", "attempts.py", "choosing.py")
 MAIN = """\
 import sys
 from pathlib import Path
@@ -41,6 +42,7 @@ sys.exit(main(sys.argv[1:], checker.parent, t_table))
 @cache
 def grader_code() -> dict[str, bytes]:
     paths = [PACKAGE / "__init__.py", *sorted(PACKAGE.glob("core/*.py")), *sorted(PACKAGE.glob("grader/*.py"))]
+    paths += [PACKAGE / "grader/intake" / name for name in OF_THE_INTAKE]
     return {f"handfit/{p.relative_to(PACKAGE).as_posix()}": p.read_bytes() for p in paths if p.name not in LEFT_OUT}
 
 

@@ -17,6 +17,8 @@ from handfit.generator.documents import Documents
 from handfit.generator.exports._ci import CHECKER, github_name, script
 from handfit.generator.exports._portable import checker, lookup_keys, refuse_exam
 
+HOLDS_DATA = ("classroom50/autograder/class.json",)
+
 
 def export_classroom50(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
     """A Classroom 50 autograder and its template repository. Both are public, so students are found by a hash."""
@@ -41,8 +43,11 @@ def export_classroom50(folder: PathLike, out: PathLike | None = None, *, progres
         f"autograder/{CHECKER}": checker(assignment),
         "autograder/class.json": json.dumps({"salt": salt, "assignment": shared, "students": entries}),
         f"template/{ANSWERS}": answer_sheet(assignment, Student(""), token=False),
+        "collect.sh": script("collect.sh", prefix=""),
         "template/README.md": script("classroom50.md"),
     })  # fmt: skip
-    return Exported(
-        target, ["Copy the files of autograder/ to CLASSROOM/autograders/ASSIGNMENT/, and make template/ the starter."]
-    )
+    notes = [
+        "Copy the files of autograder/ to CLASSROOM/autograders/ASSIGNMENT/, and make template/ the starter.",
+        "At the deadline, run: bash collect.sh YOUR-ORGANISATION CLASSROOM-ASSIGNMENT",
+    ]
+    return Exported(target, notes)

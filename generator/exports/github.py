@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from handfit.core.answer_sheet import answer_sheet, public_record
+from handfit.core.answer_sheet import answer_sheet, is_untouched, public_record
 from handfit.core.assignment import ANSWERS, RECORD, Assignment
 from handfit.core.errors import HandfitError, counted, quote
 from handfit.core.exported import Exported, destination, write_all
@@ -15,6 +15,9 @@ from handfit.core.files import PathLike, safe_name
 from handfit.generator.documents import Documents
 from handfit.generator.exports._ci import CHECKER, github_name, script
 from handfit.generator.exports._portable import checker, refuse_exam
+from handfit.generator.reissuing import replace_check_line
+
+HOLDS_DATA = ("github/publish.sh", "github/*/README*", f"github/*/{ANSWERS}", f"github/*/.handfit/{RECORD}")
 
 
 def export_github(
@@ -40,8 +43,11 @@ def export_github(
             f".handfit/{RECORD}": json.dumps(public_record(assignment, student)),
         }
         repository = target / f"{prefix}-{safe_name(github_name(student))}"
-        if not (repository / ANSWERS).exists():
-            contents[ANSWERS] = answer_sheet(assignment, student)
+        sheet = answer_sheet(assignment, student)
+        if (repository / ANSWERS).exists() and not is_untouched((repository / ANSWERS).read_bytes()):
+            replace_check_line(repository / ANSWERS, sheet)
+        else:
+            contents[ANSWERS] = sheet
         write_all(repository, contents)
     write_all(
         target,

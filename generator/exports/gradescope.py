@@ -13,6 +13,8 @@ from handfit.core.files import PathLike
 from handfit.generator.exports._ci import CHECKER, script
 from handfit.generator.exports._portable import checker
 
+HOLDS_DATA = ("gradescope.zip",)
+
 
 def export_gradescope(folder: PathLike, out: PathLike | None = None) -> Exported:
     """A zip to upload as a Gradescope autograder. It holds the roster, so it is for staff only."""

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from handfit.core import files
-from handfit.core.assignment import RESULTS, Assignment, Student, feedback_file
-from handfit.core.errors import HandfitError, listed
+from handfit.core.assignment import RESULTS, Assignment, feedback_file
+from handfit.core.errors import HandfitError, some_of
 from handfit.core.exported import Exported, destination
 from handfit.core.files import PathLike
-from handfit.core.rosters import read_roster
+from handfit.core.rosters import Roster, read_roster
 from handfit.core.tables import csv_bytes
+from handfit.generator.enrolling import enrol
 from handfit.generator.exports._handouts import handout
-from handfit.generator.revising import enrol
 
 
 def export_mailmerge(
@@ -25,11 +24,10 @@ def export_mailmerge(
     pattern: Annotated[str | None, "How to make an address, such as {login}@example.edu."] = None,
 ) -> Exported:
     """A table of each student's address and files, for a mail merge."""
-    students: Sequence[Student] = Assignment.load(Path(folder)).students
+    assignment = Assignment.load(Path(folder))
     if pattern and not ("@" in pattern and ("{login}" in pattern or "{id}" in pattern)):
         raise HandfitError("the pattern must be like {login}@example.edu or {id}@example.edu.")
-    if emails:
-        students = enrol(students, read_roster(Path(emails)), add=False)
+    students, notes = enrol(assignment.students, read_roster(Path(emails)) if emails else Roster("", [], []), add=False)
     rows = [["id", "name", "email", "worksheet", "answer_sheet", "feedback"]]
     for student in students:
         login = student.known_as.get("login", "")
@@ -38,7 +36,13 @@ def export_mailmerge(
             email = pattern.replace("{login}", login).replace("{id}", student.id)
         feedback = feedback_file(Path(folder).resolve() / RESULTS, student.id)
         rows.append(
-            [student.id, student.name, email, *map(str, handout(folder, student)), str(feedback) * feedback.exists()]
+            [
+                student.id,
+                student.name,
+                email,
+                *map(str, handout(folder, assignment, student)),
+                str(feedback) * feedback.exists(),
+            ]
         )
     missing = [row[0] for row in rows if not row[2]]
     if len(missing) == len(students):
@@ -46,4 +50,4 @@ def export_mailmerge(
             "no student has an email address. Give a second roster with --emails, or --pattern {login}@example.edu."
         )
     files.replace(path := destination(folder, out, "mail-merge.csv"), csv_bytes(rows))
-    return Exported(path, [f"No address for {listed(missing[:20])}."] if missing else [])
+    return Exported(path, [*notes, f"No address for {some_of(missing)}."] if missing else notes)

@@ -20,6 +20,7 @@ from handfit.generator.exports._cloze import Cloze, weight_scale, words
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import rounding_rule, settings_note
 
+HOLDS_DATA = ("moodle.xml",)
 SECONDS_EACH = 0.004
 
 

@@ -2,30 +2,44 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 
 from handfit.core import files
 from handfit.core.assignment import Assignment
-from handfit.core.errors import HandfitError, listed
-from handfit.core.exported import Exported, destination
+from handfit.core.directory import Directory
+from handfit.core.errors import HandfitError, some_of
+from handfit.core.exported import Exported, destination, moodle_folder
 from handfit.core.files import PathLike
-from handfit.core.rosters import Directory, moodle_folder, roster_layout
-from handfit.core.tables import read_table
+from handfit.core.rosters import roster_layout
+from handfit.core.tables import read_tables
 from handfit.generator.exports._handouts import handout
+
+HOLDS_DATA = ("moodle-worksheets.zip",)
 
 
 def export_moodle_worksheets(folder: PathLike, worksheet: PathLike, out: PathLike | None = None) -> Exported:
     """Each student's worksheet in a Moodle feedback zip. WORKSHEET is Moodle's grading worksheet."""
-    assignment, layout = Assignment.load(Path(folder)), roster_layout(read_table(Path(worksheet)))
-    if "participant" not in layout.columns:
+    assignment = Assignment.load(Path(folder))
+    layouts = [layout for layout in map(roster_layout, read_tables(Path(worksheet))) if "participant" in layout.columns]
+    if not layouts:
         raise HandfitError("there is no Identifier column. In Moodle, choose Download grading worksheet.", worksheet)
-    contents, unknown = {}, []
-    for row, student in Directory(assignment.students).listed_in(layout):
-        if student is None:
+    directory, rows = Directory(assignment.students), [(layout, row) for layout in layouts for row in layout.students()]
+    matches = [directory.same_as(layout.identifiers(row), layout.name(row)) for layout, row in rows]
+    claims = Counter(student.id for found in matches for student in found)
+    contents: dict[str, bytes] = {}
+    unknown = []
+    for (layout, row), found in zip(rows, matches, strict=True):
+        number = layout.identifiers(row).get("participant")
+        if number and len(found) == 1 and claims[found[0].id] == 1:
+            name = moodle_folder(layout.name(row), number)
+            contents |= {f"{name}/{path.name}": path.read_bytes() for path in handout(folder, assignment, found[0])}
+        else:
             unknown.append(layout.name(row) or f"line {row.line}")
-        for path in handout(folder, student) if student else ():
-            contents[f"{moodle_folder(layout.name(row), layout.identifiers(row)['participant'])}/{path.name}"] = (
-                path.read_bytes()
-            )
+    if not contents:
+        raise HandfitError("no row is a student of this assignment. It needs their names or addresses.", worksheet)
     files.replace(path := destination(folder, out, "moodle-worksheets.zip"), files.zipped(contents))
-    return Exported(path, [f"Not on the roster, so left out: {listed(unknown[:20])}."] if unknown else [])
+    notes = [f"Not on the roster, or not told apart, so left out: {some_of(unknown)}."] if unknown else []
+    return Exported(
+        path, [*notes, "Once the work is in, download the grading worksheet again: this one will be stale."]
+    )

@@ -17,6 +17,7 @@ from handfit.core.rendering import Renderer
 from handfit.generator.documents import Documents, check_fonts, font_notes, wording
 from handfit.generator.pdf import compile_pdf, free_memory, needs_system_fonts
 
+HOLDS_DATA = ("pack/class-pack-*.pdf",)
 PROBLEMS_IN_A_FILE = 100
 
 

@@ -19,6 +19,8 @@ from handfit.generator.exports._pages import (
 )
 from handfit.generator.exports._portable import lookup_keys, refuse_exam
 
+HOLDS_DATA = ("selfcheck/index.html",)
+
 
 def export_selfcheck(
     folder: PathLike, out: PathLike | None = None, *, pyodide: LocalPyodide = None, progress: Progress = quietly

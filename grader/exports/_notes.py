@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from handfit.core.errors import listed
+from collections.abc import Sequence
+
+from handfit.core.errors import some_of
+from handfit.grader.results import StudentResult
 
 
 def left_out(students: list[str], why: str) -> list[str]:
-    return (
-        [f"No feedback for {listed(students[:20])}{' and others' * (len(students) > 20)}: {why}."] if students else []
-    )
+    return [f"No feedback for {some_of(students)}: {why}."] if students else []
+
+
+def still_pending(results: Sequence[StudentResult]) -> list[str]:
+    pending = [result.id for result in results if result.pending and result.problems]
+    return [f"The feedback of {some_of(pending)} says that it is not final: they are pending."] if pending else []

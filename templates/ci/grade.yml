@@ -17,7 +17,7 @@ jobs:
           GH_TOKEN: ${{ secrets.CLASS_TOKEN }}
       - name: Grade
         run: .venv/bin/handfit grade assignment collected || test $? -eq 1
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: results
           path: assignment/results

@@ -1,0 +1,147 @@
+"""What a file holds: answer sheets, tables, or neither. Whose it is plays no part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from handfit.core.assignment import Assignment
+from handfit.core.directory import Directory
+from handfit.core.errors import MAX_SHEET_BYTES, MAX_STUDENTS, HandfitError, listed, quote
+from handfit.core.files import check_size, decode
+from handfit.core.guarded import FAILED
+from handfit.core.tables import Table, parse_tables
+from handfit.grader.documents import check_text_file, page_text, sheet_text, suffix
+from handfit.grader.intake.attempts import Item
+from handfit.grader.intake.responses import Responses
+from handfit.grader.intake.store import File, key
+from handfit.grader.sheet_reading import read_sheet
+from handfit.grader.sheets import Sheet
+
+T = TypeVar("T")
+TEXT_TABLES = (".csv", ".tsv", ".tab")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TABLES = (*TEXT_TABLES, *WORKBOOKS)
+MOST_RESPONSES = 5 * MAX_STUDENTS
+MOST_OWN_WORKBOOK = 10 * MAX_SHEET_BYTES
+LEFT_OUT = "you left it out."
+
+
+class Contents:
+    """Reads files for one assignment, each content only once. `assigned` has the decisions made by hand, by key."""
+
+    def __init__(self, assignment: Assignment, assigned: Mapping[str, str | None]) -> None:
+        self.assignment, self.assigned, self.directory = assignment, assigned, Directory(assignment.students)
+        self._sheets: dict[tuple[str, str], Sheet | HandfitError] = {}
+        self._tables: dict[tuple[str, str], list[Table] | HandfitError] = {}
+
+    def decision(self, item: Item) -> str | None:
+        """The student that an item was given to by hand: None if it was left out, and empty if neither."""
+        return next((self.assigned[key] for key in item.keys if key in self.assigned), "")
+
+    def item(self, file: File, table: Table | None = None) -> Item:
+        """A file, or one of its tabs, before it is read."""
+        tab = table.name if table else ""
+        names = [name + part for name in (file.sent_by, file.name) if name for part in dict.fromkeys((tab, ""))]
+        item = Item(file.source + tab, tuple(key(name, file.digest) for name in names), file=file)
+        reason = LEFT_OUT if self.decision(item) is None else file.passed
+        return replace(item, passed=True, reason=reason) if reason else item
+
+    def items(self, file: File) -> list[Item]:
+        """One student's file as answer sheets: one for each tab, if it is a workbook."""
+        item = self.item(file)
+        if item.passed:
+            return [item]
+        try:
+            if suffix(file.name) not in TABLES:
+                return [self._with_sheet(item, self._sheet(file))]
+            check_size(file.size, MOST_OWN_WORKBOOK if suffix(file.name) in WORKBOOKS else MAX_SHEET_BYTES, None)
+            return [self.table_as_sheet(file, table) for table in self.tables(file)]
+        except HandfitError as error:
+            return [unread(item, error)]
+
+    def page(self, file: File, typed_part: Callable[[str], str]) -> Item:
+        """A text box's HTML, as the part of a file of the service's own that the student typed."""
+        item = self.item(file)
+        try:
+            text = "" if item.passed else page_text(typed_part(self.text(file)))
+            return item if item.passed else self._with_sheet(item, _safely(read_sheet, text, self.assignment.exercises))
+        except HandfitError as error:
+            return unread(item, error)
+
+    def text(self, file: File) -> str:
+        _check_taken(file)
+        check_size(file.size, MAX_SHEET_BYTES, None)
+        return decode(file.read(), None)[0]
+
+    def table_as_sheet(self, file: File, table: Table) -> Item:
+        """A table of one student's answers: a row under the labels, or a sheet that a spreadsheet has saved."""
+        item, exercises = self.item(file, table), self.assignment.exercises
+        if item.passed:
+            return item
+        if responses := Responses.find(table, self.assignment, needs_ids=False):
+            rows = responses.layout.body
+            if len(rows) == 1 and not responses.overflows(rows[0]):
+                return replace(item, sheet=responses.sheet(rows[0]))
+            if len(responses.places) > 1:
+                return replace(item, reason="it should hold one row of answers, with a cell under each heading.")
+        whole_lines = table.text and ":" in table.text and not table.text.lstrip().startswith('"')
+        text = table.text if whole_lines else "\n".join("\t".join(row.filled) for row in table.rows)
+        try:
+            return self._with_sheet(item, _safely(read_sheet, text, exercises))
+        except HandfitError as error:
+            return unread(item, error)
+
+    def _with_sheet(self, item: Item, sheet: Sheet) -> Item:
+        if sheet.is_one:
+            return replace(item, sheet=sheet)
+        labels = listed(map(quote, self.assignment.labels()[:2]))
+        return replace(item, reason=f"it has no answers under labels such as {labels}.")
+
+    def _sheet(self, file: File) -> Sheet:
+        _check_taken(file)
+        check_text_file(file.name, file.size)
+        exercises = self.assignment.exercises
+        return _once(self._sheets, file, lambda content: read_sheet(sheet_text(file.name, content), exercises))
+
+    def tables(self, file: File) -> list[Table]:
+        """A file's tables. Each is named only by its tab, if there are several, to follow the name of the file."""
+        _check_taken(file)
+        check_text_file(file.name, 0)
+        tables = _once(self._tables, file, lambda content: parse_tables(content, "", MOST_RESPONSES))
+        if any(len(table.rows) > MOST_RESPONSES for table in tables):
+            raise HandfitError(f"it has more rows than the limit of {MOST_RESPONSES:,}.")
+        return tables
+
+
+def unread(item: Item, error: HandfitError) -> Item:
+    reason = f"line {error.line}: {error.message}" if error.line else error.message
+    return replace(item, reason=reason, failure=error.message == FAILED)
+
+
+def _check_taken(file: File) -> None:
+    if file.trouble:
+        raise HandfitError(file.trouble)
+
+
+def _safely(read: Callable[..., T], *arguments: object) -> T:
+    """A fault of ours on one file must not stop the class."""
+    try:
+        return read(*arguments)
+    except HandfitError:
+        raise
+    except Exception:
+        raise HandfitError(FAILED) from None
+
+
+def _once(known: dict[tuple[str, str], T | HandfitError], file: File, read: Callable[[bytes], T]) -> T:
+    same_content = file.digest, suffix(file.name)
+    if same_content not in known:
+        try:
+            known[same_content] = _safely(read, file.read())
+        except HandfitError as error:
+            known[same_content] = HandfitError(error.message, line=error.line)
+    if isinstance(found := known[same_content], HandfitError):
+        raise HandfitError(found.message, line=found.line)
+    return found
