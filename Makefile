@@ -18,7 +18,7 @@ lint: .venv/installed
 	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %); status=$$?; rm -r $$links; exit $$status
 
 bench: .venv/installed tests/browser/node_modules
-	$(BIN)/python benchmarks/speed.py marking documents commands browser scale
+	$(BIN)/python benchmarks/speed.py marking documents commands downloads browser scale
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/moodle.py
 

@@ -17,6 +17,7 @@ from statistics import fmean, median
 
 import typst
 from accuracy import X_SCALES, Y_SCALES, any_data, any_steps
+from downloads import LAYOUTS, HandIn, Person, download, roster, table
 from scipy import stats
 from students import LONG, MISTAKES, Stuck, Student, invented
 
@@ -27,6 +28,7 @@ from handfit.core.exercise import Exercise
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
 from handfit.core.steps import ASKABLE
+from handfit.core.tables import xlsx_bytes
 from handfit.generator.documents import Documents
 from handfit.generator.drawing import Drawer
 from handfit.generator.exports._pages import PYODIDE_CDN
@@ -214,6 +216,38 @@ def commands():
         row(f"`solve`, {rows:,} rows", f"{command('solve', 'd.csv')[1]:.2f} s wall")
 
 
+def downloads():
+    """The same 1,000 sheets as each service lays them out. One student in five adds notes and a photo."""
+    people = [Person(number) for number in range(1000)]
+    Path("class.csv").write_text(roster(people), encoding="utf-8")
+    Path("downloads.yaml").write_text(EXERCISE + "due: 2027-03-04 17:00\n", encoding="utf-8")
+    assignment = handfit.generate("downloads.yaml", "issued", roster="class.csv", seed=1, formats=[]).assignment
+    sheets = [worked(assignment, student, RNG.random() < 0.4) for student in assignment.students]
+    extras = [{"notes.txt": "n = 8", "photo.jpg": RNG.randbytes(50_000)} if RNG.random() < 0.2 else {} for _ in people]
+    hand_ins = [HandIn(p, {"answers.txt": text} | more) for p, text, more in zip(people, sheets, extras, strict=True)]
+    given = {layout: download(layout, hand_ins, f"given/{layout}") for layout in LAYOUTS}
+    lines = [[line.split(": ", 1) for line in text.splitlines() if line[:1] not in ("", "#")] for text in sheets]
+    rows = [["Timestamp", "Username", *assignment.labels()]]
+    rows += [
+        ["2027/03/04 2:05:09 PM EST", p.email, *(v for _, v in own[1:])] for p, own in zip(people, lines, strict=True)
+    ]
+    Path("given/form.csv").write_text(table(rows), encoding="utf-8")
+    Path("given/form.xlsx").write_bytes(xlsx_bytes({"Form": rows}))
+    books = [HandIn(p, {"answers.xlsx": xlsx_bytes({"A": own})}) for p, own in zip(people, lines, strict=True)]
+    given |= {"a form as CSV": ["given/form.csv"], "a form as xlsx": ["given/form.xlsx"]}
+    given["canvas, each a workbook"] = download("canvas", books, "given/workbooks")
+    for layout, paths in given.items():
+        shutil.copytree("issued", layout)
+        cpu, wall = command("grade", layout, *paths)
+        row(f"`grade`, 1,000 students: {layout}", f"{ms(cpu / 1000)} a student; {wall:.1f} s wall")
+    Path("book.csv").write_text(table([["id", "HW"], *([p.id, ""] for p in people)]), encoding="utf-8")
+    for job, arguments in (
+        ("`override`", ["override", "canvas", people[0].id, "b", 1]),
+        ("`export gradebook`", ["export", "gradebook", "canvas", "book.csv", "--column", "HW", "--out-of", 20]),
+    ):
+        row(f"{job}, 1,000 students", f"{command(*arguments)[1]:.1f} s wall")
+
+
 def browser():
     """Needs Chromium, and the Pyodide that `make test` installs."""
     from playwright.sync_api import sync_playwright
@@ -267,13 +301,13 @@ def scale():
             row(f"`{job}`, {count:,} students", f"{ms(wall / count)} wall a student; {size:.0f} MB", "no growth; 1 GB")
 
 
+PARTS = {part.__name__: part for part in (marking, documents, commands, downloads, browser, scale)}
+
 if __name__ == "__main__":
     print("| Job | Measured | Target | Baseline |\n|---|---|---|---|")
     home = Path.cwd()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for part in sys.argv[1:] or ["marking", "documents", "commands"]:
-            {"marking": marking, "documents": documents, "commands": commands, "browser": browser, "scale": scale}[
-                part
-            ]()
+            PARTS[part]()
         os.chdir(home)

@@ -95,10 +95,10 @@ def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
     x, y = _values(name, complete, columns)
     _refuse_unlabelled_sums(name, complete, x, y)
     notes = list(_left_out(block, incomplete))
-    if unused:
+    if unused or (block.header.cells and columns != [block.column(heading) for heading in headings]):
         x_heading, y_heading = map(block.heading, columns)
-        others = some_of([block.heading(column) for column in unused], 6)
-        notes.append(f"{name}: x is {x_heading} and y is {y_heading}. Did not use {others}.")
+        others = f" Did not use {some_of([block.heading(column) for column in unused], 6)}." if unused else ""
+        notes.append(f"{name}: x is {x_heading} and y is {y_heading}.{others}")
     if other_tabs := [quote(other.table.tab or "") for other in blocks if other is not block]:
         notes.append(f"{name} is the only tab that was read. There are numbers in {some_of(other_tabs)} too.")
     return DataSet(x, y, block.header.get(columns[0]) or "x", block.header.get(columns[1]) or "y", notes)

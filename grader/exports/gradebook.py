@@ -26,6 +26,7 @@ ITEM_NAME = re.compile(r"^(?:Assignment|Quiz): |(?: \(\d+\)| \(Real\)| \[Total P
 """What a service puts around an item's name."""
 ITEM_MOST = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)(\d(?:[\d.,]*\d)?)")
 NOT_IN_POINTS = re.compile(r"\[Total Pts:[^]]*(?:Percentage|Letter|Text|Complete)|\((?:Percentage|Letter)\)$")
+POINTS_ROW = {"pointspossible", "points"}
 EXCUSED = ("ex", "excused", "exempt")
 NO_GRADE = ("", "-", "n/a", "needs grading", "needs marking")
 
@@ -129,7 +130,7 @@ def _points(table: Table, layout: Layout, place: int, out_of: float | None) -> f
     heading = layout.header.get(place)
     if NOT_IN_POINTS.search(heading):
         raise HandfitError(f"{quote(heading)} is not shown in points. Change that, and export again.", table.name)
-    texts = [row.get(place) for row in layout.body[:3] if heading_key(row.filled[0]) in ("pointspossible", "points")]
+    texts = [row.get(place) for row in layout.body[:3] if POINTS_ROW & set(map(heading_key, row.cells))]
     texts += [*ITEM_MOST.findall(heading), *(row.get(layout.column("maximumgrade")) for row in layout.body[:1])]
     stated = [value for value in map(float, next(filter(None, map(readings, texts)), [])) if value > 0]
     if out_of is not None and not 0 < out_of < math.inf:
