@@ -27,6 +27,8 @@ OWN_TEMPLATES = "templates"
 FEEDBACK = "feedback"
 ANSWERS = "answers.txt"
 KEY = "key.csv"
+HANDED_OUT = rf"{STUDENTS}/[^/]+/(?:worksheet(?:\.(?:pdf|html|md)|-[^/]*\.svg)|data(?:-\d+)?\.csv)"
+"""The pattern of the files that a student is issued beside their answer sheet."""
 
 
 def feedback_file(results: Path, student: str) -> Path:

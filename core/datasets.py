@@ -16,6 +16,7 @@ from handfit.core.tables import HEADER_WITHIN, SUMMARY, Row, Table, heading_key,
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 NUMERIC = re.compile(r"(\()?([-+]?) ?[$€£¥]? ?(-?)([.,]?\d[\d.,' ]*?)(?:e([-+]?\d{1,3}))? ?[%$€£¥]?(?(1)\))")
 MISSING = re.compile(r"|[-–—.?*]+|#?n\.?/?a\.?|nan|null|none|missing", re.IGNORECASE)
+EXTREME = re.compile(r"(?:min|max)(?:imum|\.)?:?|range:?", re.IGNORECASE)
 SPACED_DECIMALS = re.compile(r"\s*-?\d+,\d+\s+-?\d+,\d+\s*")
 ROW_NAMES = ("", "id", "row", "rownames", "no", "case", "obs", "index", "unnamed0")
 NO_HEADER = Row(0, [])
@@ -52,8 +53,10 @@ class Block(NamedTuple):
     remarks: list[Row]
 
     def column(self, heading: str) -> int | None:
-        keys = [heading_key(cell) for cell in self.header.cells]
-        return keys.index(heading_key(heading)) if heading_key(heading) in keys else None
+        """The column with this heading, or with this in brackets after its own, as in `Hours (x)`."""
+        cells = list(enumerate(cell.strip().lower() for cell in self.header.cells))
+        found = [column for column, cell in cells if heading_key(cell) == heading_key(heading)]
+        return next(iter(found or [column for column, cell in cells if cell.endswith(f"({heading.lower()})")]), None)
 
     def heading(self, column: int) -> str:
         return quote(self.header.get(column) or f"column {column + 1}")
@@ -127,6 +130,8 @@ def _block(table: Table) -> Block | None:
     if spaced or not any(len(_numeric(row)) >= 2 for row in top):
         rows = _split_at_spaces(table)
     totals = [row for row in rows if SUMMARY.fullmatch(row.filled[0]) and _numeric(row)]
+    extremes = [row for row in rows if EXTREME.fullmatch(row.filled[0]) and _numeric(row)]
+    totals = sorted(totals + extremes) if len(totals + extremes) > 1 else totals  # Max alone may be a name.
     lines = {row.line for row in totals}
     rows = [row for row in rows if row.line not in lines]
     start = next((i for i, row in enumerate(rows[: len(top)]) if len(_numeric(row)) >= 2), None)
@@ -158,7 +163,8 @@ def _split_at_spaces(table: Table) -> list[Row]:
 
 def _is_incomplete(row: Row) -> bool:
     """Whether a row above the first pair of numbers is data with a value missing, and not a heading or title."""
-    return len(row.cells) > 1 and (bool(_numeric(row)) or all(MISSING.fullmatch(cell) for cell in row.filled))
+    has_number = _numeric(row) or any(re.fullmatch(r"[<>~≈] ?[\d.,]+", cell) for cell in row.filled)
+    return len(row.cells) > 1 and (bool(has_number) or all(MISSING.fullmatch(cell) for cell in row.filled))
 
 
 def _is_remark(row: Row) -> bool:

@@ -65,7 +65,7 @@ class Directory:
         self._students = students
         self._known: dict[tuple[str, str], list[Student]] = defaultdict(list)
         for student in students:
-            for kind, value in {**student.known_as, "id": student.id}.items():
+            for kind, value in {*student.known_as.items(), ("id", student.id)}:
                 self._known[kind, fold(value)].append(student)
             self._known["unpadded", _unpadded(student.id)].append(student)
             if not student.id.isalnum() or not student.id.isascii():

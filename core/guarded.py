@@ -15,7 +15,12 @@ T = TypeVar("T")
 SECONDS = 10.0
 SECONDS_FOR_EACH_MB = 2.0
 MOST_MEMORY = 3 * 10**9
-FAILED = "it could not be read: it is damaged, or needs too much time or memory. Open it and save it again."
+
+
+class ReaderFailure(HandfitError):
+    """A reader broke down on a file."""
+
+    MESSAGE = "it could not be read: it is damaged, or needs too much time or memory. Open it and save it again."
 
 
 def guarded(read: Callable[..., T], content: bytes, *more: Any) -> T:
@@ -27,7 +32,7 @@ def guarded(read: Callable[..., T], content: bytes, *more: Any) -> T:
     try:
         result: T = pool.submit(_watched, seconds, read, content, *more).result()
     except BrokenProcessPool:
-        raise HandfitError(FAILED) from None
+        raise ReaderFailure(ReaderFailure.MESSAGE) from None
     except KeyboardInterrupt:
         pool.shutdown(kill_workers=True)
         raise
@@ -54,6 +59,6 @@ def _watched(seconds: float, read: Callable[..., T], *arguments: Any) -> T:
     except HandfitError:
         raise
     except BaseException:  # A panic in Rust is not an Exception.
-        raise HandfitError(FAILED) from None
+        raise ReaderFailure(ReaderFailure.MESSAGE) from None
     finally:
         faulthandler.cancel_dump_traceback_later()

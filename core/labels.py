@@ -14,7 +14,7 @@ from handfit.core.method import Method, per_method
 from handfit.core.notation import NOTATIONS
 
 LONGEST_LABEL = 120
-NUMBERED = re.compile(r"[-*\s]*(?:problem |q)?(\d{1,3}) ?[.):_ -]\s*(.+)", re.IGNORECASE | re.DOTALL)
+NUMBERED = re.compile(r"[-*\s]*(?:problem |q)?(\d{1,3})(?: ?[.):_ -]\s*|(?=[^\W\d]))(.+)", re.IGNORECASE | re.DOTALL)
 BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*", re.DOTALL)
 """A label and the note in brackets after it."""
 SPELLINGS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "σ": "sigma", "∑": "sum", "Σ": "sum"}
@@ -59,7 +59,7 @@ def issued_places(method: Method) -> dict[str, tuple[int, str]]:
 def step_named(label: str, method: Method) -> str | None:
     """The step that a label names. Degrees of freedom, points or a unit in brackets may follow it, as in t(7)."""
     table = label_table(method)
-    if step := table.get(label_key(label)):
+    if step := table.get(label_key(label)) or table.get(label_key(re.sub(r"(?i)^\s*the ", "", label))):
         return step
     if (noted := BRACKETED.fullmatch(label)) and (step := table.get(label_key(noted[1]))):
         units = (method.exercise.x.unit.lower(), method.exercise.y.unit.lower())
@@ -77,7 +77,8 @@ def place_label(label: str, exercises: Sequence[Exercise], section: int | None =
     problems: Sequence[int] = range(len(exercises)) if section is None else [section]
     if label.lstrip("-* ")[:1] in "0123456789pPqQ" and (numbered := NUMBERED.fullmatch(label)):
         label = numbered[2]
-        if len(exercises) > 1 and (section is None or re.match(r"\W*\d+\.\S", numbered[0])):
+        numbers_a_step = section is not None and re.match(r"\W*\d+\W*\s", numbered[0])  # As in `6. a`.
+        if len(exercises) > 1 and not numbers_a_step:
             problems = [int(numbered[1]) - 1] if 0 < int(numbered[1]) <= len(exercises) else []
     found = [(i, step) for i in problems if (step := step_named(label, exercises[i].method))]
     if len(found) > 1:

@@ -228,6 +228,10 @@ def _add(seen: dict[str, tuple[Table, Row, Student]], table: Table, row: Row, la
         raise HandfitError(message, table.name, row.line)
     if any(row.get(column).count("\n") > 1 for column in layout.columns.values()):
         raise HandfitError("a cell runs over several lines. Look for a stray quotation mark.", table.name, row.line)
+    if not layout.header and EMAIL.fullmatch(student.name.split(" ")[0]):
+        raise HandfitError(
+            "there are several addresses on one line. Put each on a line of its own.", table.name, row.line
+        )
     first_table, first, same = seen.setdefault(fold(student.id), (table, row, student))
     if first is row:
         return ""

@@ -23,8 +23,9 @@ DELIMITERS = "\t;|,"
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 SUMMARY = re.compile(
-    r"(?:grand |sub|column |class )?(?:totals?|sums?|means?|averages?|avg|count|median|sd|st(?:d\.? ?)?dev|[σ∑])"
-    r"(?: ?\([^()]*\))? ?[:=]?",
+    r"(?:grand |sub|column |class |overall )?"
+    r"(?:totals?|sums?|means?|averages?|avg|count|median|sd|st(?:d\.? ?)?dev|[σ∑])"
+    r"(?: values?| ?\([^()]*\))? ?[:=]?",
     re.IGNORECASE,
 )
 """The label of a row that sums up the rows above it."""
@@ -49,7 +50,7 @@ class Table:
     """The rows that hold anything, of a text file or of one `tab` of a workbook.
 
     `name` says where it is, with the tab if there are several. `delimiter`, `encoding` and `text` say how a text table
-    was saved, and `first_column` is where a tab's cells start.
+    was saved, and the rest is as in `Tab`.
     """
 
     name: str
@@ -59,6 +60,7 @@ class Table:
     text: str = ""
     tab: str | None = None
     first_column: int = 0
+    uncalculated: bool = False
 
 
 def read_tables(path: Path, most_rows: int | None = None) -> list[Table]:
@@ -76,13 +78,14 @@ def parse_tables(content: bytes, name: str, most_rows: int | None = None) -> lis
     try:
         tabs = guarded(read_tabs, content, stop)
     except HandfitError as error:
-        raise HandfitError(error.message, name) from None
+        raise type(error)(error.message, name) from None
     return [
         Table(
             f"{name}, tab {printable(tab.name)}" if len(tabs) > 1 else name,
             [Row(*row) for row in tab.rows],
             tab=tab.name,
             first_column=tab.first_column,
+            uncalculated=tab.uncalculated,
         )
         for tab in tabs
     ] or [Table(name, [], tab="")]

@@ -14,13 +14,12 @@ from pkgutil import iter_modules
 
 from handfit.core import files
 from handfit.core.answer_sheet import CHECK_LINE, is_untouched, with_check_line
-from handfit.core.assignment import ANSWERS, EXPORTS, INSTRUCTOR, KEY, RECORD, STUDENTS
+from handfit.core.assignment import ANSWERS, EXPORTS, HANDED_OUT, INSTRUCTOR, KEY, RECORD, STUDENTS
 from handfit.core.errors import counted, listed, some_of
 from handfit.generator import exports
 
 ISSUED = re.compile(
-    rf"{STUDENTS}/[^/]+/(?:worksheet(?:\.(?:pdf|html|md)|-[^/]*\.svg)|data(?:-\d+)?\.csv|{ANSWERS})"
-    rf"|{INSTRUCTOR}/(?:{KEY}|solutions/[^/]+\.(?:pdf|html|md|svg))"
+    rf"{HANDED_OUT}|{STUDENTS}/[^/]+/{ANSWERS}|{INSTRUCTOR}/(?:{KEY}|solutions/[^/]+\.(?:pdf|html|md|svg))"
 )
 """The files that `generate` writes, by their paths in the assignment folder."""
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from handfit.core.errors import listed
-from handfit.grader.contenders import EARLIER, LATE, Dropped
+from handfit.core.exercise import Verdict
+from handfit.grader.contenders import Dropped, Why
 from handfit.grader.intake.attempts import Submission
 from handfit.grader.marking import NO_ANSWER
-from handfit.grader.results import Entry, Fate, Flag, ProblemResult, StepResult, tidy_score
+from handfit.grader.results import Entry, Fate, Flag, ProblemResult, StepResult, StudentResult, tidy_score
 from handfit.grader.sheets import Answer, Place, Sheet
 
 
@@ -30,6 +31,11 @@ class Marked(NamedTuple):
     def answer(self, place: Place) -> Answer:
         return self.sheet.answers[place[0]].get(place[1], NO_ANSWER)
 
+    def labels(self, places: Collection[Place]) -> list[str]:
+        """The labels of these steps on the answer sheet."""
+        labelled = StudentResult("", "", 0, self.problems).labelled_steps()
+        return [label for (place, _), (label, _) in zip(self.steps(), labelled, strict=True) if place in places]
+
     @property
     def score(self) -> float:
         return tidy_score(sum(step.score for _, step in self.steps()))
@@ -46,42 +52,45 @@ class Marked(NamedTuple):
         return [place for place, answer in answers if answer.doubt and answer.line in lines]
 
 
-def account(submissions: Sequence[Submission], dropped: Dropped, chosen: Marked | None) -> list[Entry]:
+def account(
+    submissions: Sequence[Submission], dropped: Dropped, chosen: Marked | None, by_hand: set[str]
+) -> list[Entry]:
+    """`by_hand` has the keys of unread files that the instructor has marked."""
     entries: list[Entry] = []
-    by_hand = chosen is not None and all(step.override or not step.max_score for _, step in chosen.steps())
     for place, submission in enumerate(submissions):
         if chosen and submission is chosen.submission:
-            earlier = [s for other, s in enumerate(submissions) if dropped.get(other) == EARLIER]
-            entries += _of_the_chosen(chosen, earlier)
+            rivals = [s for other, s in enumerate(submissions) if dropped.get(other) in (None, Why.EARLIER)]
+            entries += _of_the_chosen(chosen, rivals)
             continue
         for entry in (*submission.entries, *filter(None, [submission.stray_lines])):
             if entry.fate is Fate.COUNTED or (entry.fate is Fate.NEEDS_A_LOOK and place in dropped):
-                entry = Entry(entry.source, Fate.SUPERSEDED, dropped.get(place, "another has a better score."))
-            elif entry.fate is Fate.NEEDS_A_LOOK and by_hand and submission.placed:
-                entry = Entry(entry.source, Fate.PASSED_OVER, "you have marked every step by hand.")
+                entry = Entry(entry.source, Fate.SUPERSEDED, dropped.get(place, Why.LOWER).value)
+            elif entry.fate is Fate.NEEDS_A_LOOK and submission.keys <= by_hand:
+                entry = Entry(entry.source, Fate.COUNTED, "you have marked every step by hand.")
             entries.append(entry)
     return entries
 
 
-def _of_the_chosen(chosen: Marked, earlier: Sequence[Submission]) -> Iterator[Entry]:
-    """A last attempt with few answers may be notes, or one correction, and not meant to replace the whole sheet."""
+def _of_the_chosen(chosen: Marked, rivals: Sequence[Submission]) -> Iterator[Entry]:
+    """A sheet that leaves blank what another answers may be one part of the work, or only a correction."""
     submission = chosen.submission
-    answered = len(submission.sheet.filled) if submission.sheet else 0
-    fuller = [s.source for s in earlier if s.sheet and len(s.sheet.filled) > 2 * answered and not submission.confirmed]
+    blank = [
+        place for place, step in chosen.steps() if step.verdict is Verdict.BLANK and step.lost and not step.override
+    ]
+    fuller = next((s for s in rivals if s.sheet and any(s.sheet.has(*place) for place in blank)), None)
     for entry in submission.entries:
-        if fuller and entry.source == submission.source:
+        if fuller and fuller.sheet and entry.source == submission.source and not submission.confirmed:
             reason = (
-                f"it is the latest, but {fuller[-1]} has far more answers. "
-                "Count it with `handfit assign`, or leave it out with --ignore."
+                f"it leaves {listed(chosen.labels([p for p in blank if fuller.sheet.has(*p)]))} blank, which "
+                f"{fuller.source} answers. Pick one with `handfit assign`, or add the answers with `handfit override`."
             )
             entry = Entry(entry.source, Fate.NEEDS_A_LOOK, reason, costs_marks=True)
         yield entry
     if lines := submission.stray_lines:
-        waiting = chosen.left_to_strays
-        if labels := [step.label for place, step in chosen.steps() if place in waiting]:
+        if waiting := chosen.left_to_strays:
             reason = (
-                f"{lines.reason} It may answer {listed(labels, 'or')}. Enter the answers with `handfit override`, "
-                "or if it holds none, leave it out with `handfit assign --ignore`."
+                f"{lines.reason} It may answer {listed(chosen.labels(waiting), 'or')}. Enter the answers with "
+                "`handfit override`, or if it holds none, leave it out with `handfit assign --ignore`."
             )
             lines = Entry(lines.source, Fate.NEEDS_A_LOOK, reason, costs_marks=True)
         yield lines
@@ -95,7 +104,7 @@ def choice_flags(marked: Sequence[Marked], submissions: Sequence[Submission], dr
         yield Flag(
             "repeated", f"Nothing reliable says which is the last word, so the best score counts: {listed(scores)}."
         )
-    late = [s for place, s in enumerate(submissions) if dropped.get(place) == LATE and s is not chosen]
+    late = [s for place, s in enumerate(submissions) if dropped.get(place) is Why.LATE and s is not chosen]
     if late := [s for s in late if not s.sheet or s.sheet.typed != chosen.sheet.typed]:
         yield Flag("late_not_counted", f"{late[-1].source} came late, so the work that was on time counts.")
     if chosen.entries and chosen.sheet.empty and not marked[0].at_stake:

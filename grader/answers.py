@@ -28,9 +28,12 @@ from handfit.grader.numbers import (
     tidy,
 )
 
-CLAUSE_END = re.compile(r"(?:;\s*|,\s+|,(?=[^\W\d])|\s(?:with|where|at|for|when|since|because|so)\s)(?![^()]*\))")
+CLAUSE_END = re.compile(
+    r"(?:;\s*|,\s+|,(?=[^\W\d])|\s(?:with|where|at|for|when|since|because|so)\s"
+    r"|(?<=[\d%)])\s?[|&.:]?\s(?=(?:df|n|p|α|alpha|se) ?[=<>]))(?![^()]*\))"
+)
 """What parts one remark from the next, outside brackets."""
-NAMED_VALUE = re.compile(r"([^\W\d][^=<>≈()]{0,24}?(?:\([^()]*\))?)\s*((?:[=<>≈]).*\d.*)")
+NAMED_VALUE = re.compile(r"([^\W\d][^=<>≈:()]{0,24}?(?:\([^()]*\))?)\s*((?:[=<>≈:]).*\d.*)")
 """A remark such as `df = 7`, `t(7) = 5.57` or `p < .05`: its name, and the rest."""
 BRACKETED_NOTE = re.compile(r"(?<=[\w%]) ?[(\[]([^\W\d][^\[\]]*[=<>][^\[\]]*)[)\]]\.?$")
 REMARK = re.compile(
@@ -63,13 +66,13 @@ def read_answer(exercise: Exercise, step: Step, text: str, problem: Problem) -> 
 
 def without_notes(text: str, step: Step, method: Method) -> str:
     """A number without the remarks and other values beside it, as in `5.57 (df = 7)` or `F(1, 7) = 30.97, p < .05`."""
-    text = tidy(text)
+    text = re.sub(r"^(?:the |my )?(?:answer|result|slope|intercept|mean) is | ?[✓✔]$", "", tidy(text))
     if HEDGE.search(re.sub("[,;]", "", text)):
         return text
     notes = []
     if (noted := BRACKETED_NOTE.search(text)) and re.search(r"\d", text[: noted.start()]):
         text, notes = text[: noted.start()], CLAUSE_END.split(noted[1])
-    text = re.sub(rf" \((?:{REMARK.pattern}|[<>] ?[\d.]+)\)$", "", text)
+    text = re.sub(rf" \((?:{REMARK.pattern}|[<>] ?[\d.]+|1, \d+)\)$", "", text)
     clauses = [clause for clause in CLAUSE_END.split(text) if clause and not REMARK.fullmatch(clause)]
     own = [clause for clause in clauses if _may_be_answer(clause, step, method)]
     if any(_may_be_answer(note, step, method) and not REMARK.fullmatch(note) for note in notes) or len(own) > 1:
@@ -91,7 +94,7 @@ def _may_be_answer(clause: str, step: Step, method: Method) -> bool:
 def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
     """The values that a line gives after its first, by step, as in `b = 1.22, a = 2.02`."""
     named = filter(None, map(NAMED_VALUE.fullmatch, CLAUSE_END.split(text)[1:]))
-    return [(step, found[2].lstrip("= ")) for found in named if (step := step_named(found[1], method))]
+    return [(step, found[2].lstrip("=: ")) for found in named if (step := step_named(found[1], method))]
 
 
 def check_meaning(text: str, readings: Sequence[Written], right: float) -> None:

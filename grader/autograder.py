@@ -85,7 +85,9 @@ def gradescope(bundle: Path, distributions: Distributions, root: str = "/autogra
         submission = _submitted(Path(root) / "submission", assignment)
         corrections = Corrections.load(bundle)
         # An override made with no sheet in the assignment folder was made on the one that Gradescope has.
-        corrections.overrides = [replace(o, made_on=o.made_on or None) for o in corrections.overrides]
+        corrections.overrides = [
+            replace(o, made_on=o.made_on if any(o.made_on or ()) else None) for o in corrections.overrides
+        ]
         result, _, looks, _ = Marker(assignment, corrections, distributions).mark(student, [submission])
         hidden = [
             assignment.label(index, step.id)
@@ -137,14 +139,22 @@ def _submitted(folder: Path, assignment: Assignment) -> Submission:
     for name in [name for name in names if not any(part.startswith((".", "__")) for part in name.parts)][:MOST_FILES]:
         try:
             sheet = _sheet(folder / name, assignment)
-            items.append(Item(name.as_posix(), sheet=sheet if sheet.is_one else None, reason="it has no answers."))
+            items.append(
+                Item(
+                    name.as_posix(),
+                    sheet=sheet if sheet.is_one else None,
+                    reason="it has no answers.",
+                    notes=sheet.strays,
+                )
+            )
         except HandfitError as error:
             items.append(Item(name.as_posix(), reason=error.message))
     chosen = choose(items, assignment.exercises) if items else None
     if not chosen or not chosen.sheet or chosen.sheet.empty:
         reasons = "".join(f" {item.source}: {item.reason}" for item in items[:5])
         raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{reasons}")
-    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks]:
+    sheets = {item.source for item in items if item.sheet}
+    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks and entry.source in sheets]:
         raise HandfitError(f"There are different answers in {listed(rivals[:5])}. Hand in just one answer sheet.")
     return Submission(chosen.item.source, chosen.sheet)
 

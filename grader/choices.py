@@ -108,7 +108,9 @@ def read_letter(text: str, options: list[str]) -> int:
     wordings = [tidy(option[:200]).rstrip(".") for option in options]
     if text.rstrip(".") in wordings:
         return wordings.index(text.rstrip("."))
-    match = re.fullmatch(r"(?:option |answer |choice )?[(\[]?([a-d])(?:[)\].:]+ ?| -? ?|$)(.*?)\.?", text)
+    match = re.fullmatch(
+        r"(?:(?:the |my )?(?:option|answer|choice)(?: is|:)? )?[(\[]?([a-d])(?:[)\].:]+ ?| -? ?|$)(.*?)\.?", text
+    )
     if match:
         place = LETTERS.index(match[1].upper())
         if not match[2] or (len(match[2]) > 3 and (not wordings or wordings[place].startswith(match[2]))):

@@ -2,22 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Sequence
+from enum import Enum
 
-from handfit.grader.intake.attempts import Submission
+from handfit.grader.intake.attempts import Sender, Submission
 from handfit.grader.results import Fate
 
-LATE = "it came late, and work that was on time counts."
-EARLIER = "a later attempt counts."
-SAME = "another has the same answers."
-BLANK = "it is blank, and another is not."
-Dropped = dict[int, str]
-"""Why each submission that cannot count does not, by its place in the list."""
+THE_STUDENT = Sender("", "")
+"""Stands for every account that is known to be the student's."""
 
 
-def _author(submission: Submission) -> Hashable:
+class Why(str, Enum):
+    """Why a submission does not count, as the account words it."""
+
+    SET_ASIDE = "you picked another."
+    LATE = "it came late, and work that was on time counts."
+    EARLIER = "a later attempt counts."
+    BLANK = "it is blank, and another is not."
+    SAME = "another has the same answers."
+    LOWER = "another has a better score."
+
+
+Dropped = dict[int, Why]
+"""The submissions that cannot count, by their places in the list."""
+
+
+def dropped(submissions: Sequence[Submission], set_aside: Collection[str] = ()) -> Dropped:
+    """Of one author's work, only the latest on time is kept. An id typed by somebody else never lowers a grade."""
+    left = dict(enumerate(submissions))
+    why: Dropped = {}
+
+    def drop(reason: Why, places: Collection[int]) -> None:
+        if len(places) < len(left):
+            for place in places:
+                why[place] = reason
+                del left[place]
+
+    drop(Why.SET_ASIDE, [place for place, s in left.items() if s.keys and s.keys <= set(set_aside)])
+    on_time = {_author(s) for s in left.values() if not s.late and not _is_blank(s)} - {None}
+    drop(Why.LATE, [place for place, s in left.items() if s.late and on_time & {THE_STUDENT, _author(s)}])
+    drop(Why.EARLIER, _earlier(left))
+    drop(Why.BLANK, [place for place, s in left.items() if _is_blank(s)])
+    drop(Why.SAME, _copies(left))
+    return why
+
+
+def _author(submission: Submission) -> Sender | None:
     """One author's submissions can supersede each other. A typed id has no author, since anyone can type it."""
-    return "the student" if submission.vouched else submission.sender
+    return THE_STUDENT if submission.vouched else submission.sender
+
+
+def _earlier(submissions: dict[int, Submission]) -> list[int]:
+    timed = [
+        (place, (_author(s), s.order[0]), s.order[1]) for place, s in submissions.items() if s.order and _author(s)
+    ]
+    latest = {clock: time for _, clock, time in sorted(timed, key=lambda found: found[2])}
+    return [place for place, clock, time in timed if time < latest[clock]]
+
+
+def _copies(submissions: dict[int, Submission]) -> list[int]:
+    """Of sheets with the same answers, the surest is kept."""
+    kept: dict[str, int] = {}
+    sheets = {place: s for place, s in submissions.items() if s.sheet}
+    for place, s in sorted(
+        sheets.items(), key=lambda p: (_needs_a_look(p[1]), not p[1].vouched, p[1].late, p[1].source)
+    ):
+        kept.setdefault(fingerprint(s), place)
+    return sorted(sheets.keys() - set(kept.values()))
 
 
 def _is_blank(submission: Submission) -> bool:
@@ -29,43 +80,10 @@ def _needs_a_look(submission: Submission) -> bool:
     return any(entry.fate is Fate.NEEDS_A_LOOK for entry in submission.entries)
 
 
-def dropped(submissions: Sequence[Submission]) -> Dropped:
-    """Of one author's work, only the latest on time is kept. An id typed by somebody else never lowers a grade."""
-    why: Dropped = {}
-    on_time = {_author(s) for s in submissions if s.placed and not s.late and not _is_blank(s)} - {None}
-    for place, submission in enumerate(submissions):
-        if submission.late and on_time & {"the student", _author(submission)}:
-            why[place] = LATE
-    latest: dict[Hashable, float] = {}
-    ordered = [
-        (place, (_author(s), s.order[0]), s.order[1]) for place, s in enumerate(submissions) if s.order and _author(s)
-    ]
-    for place, clock, time in ordered:
-        if place not in why:
-            latest[clock] = max(time, latest.get(clock, time))
-    why |= {place: EARLIER for place, clock, time in ordered if place not in why and time < latest[clock]}
-    left = [(place, s) for place, s in enumerate(submissions) if place not in why and s.sheet]
-    seen = set()
-    for place, submission in sorted(left, key=lambda pair: _preference(pair[1])):
-        if _is_blank(submission) and not all(_is_blank(other) for _, other in left):
-            why[place] = BLANK
-        elif (content := fingerprint(submission)) in seen:
-            why[place] = SAME
-        else:
-            seen.add(content)
-    return why
-
-
-def _preference(submission: Submission) -> tuple[bool, bool, bool, str]:
-    return _needs_a_look(submission), not submission.vouched, submission.late, submission.source
-
-
 def fingerprint(submission: Submission) -> str:
     """All on a sheet that bears on its marks."""
-    sheet = submission.sheet
-    if sheet is None:
+    if (sheet := submission.sheet) is None:
         return ""
-    answers = [
-        (i, step, a.text, a.rival, a.doubt) for i, found in enumerate(sheet.answers) for step, a in found.items()
-    ]
-    return repr((sorted(answer for answer in answers if any(answer[2:])), [stray.text for stray in sheet.strays]))
+    answers = [(i, step, a.text, a.rival, a.doubt) for i, own in enumerate(sheet.answers) for step, a in own.items()]
+    lines = [line.text for line in (*sheet.strays, *sheet.asides)]
+    return repr((sorted(answer for answer in answers if any(answer[2:])), lines))

@@ -66,7 +66,7 @@ class Classmates:
                     f"and {own_right} for the student's own."
                 )
                 withdrawn = without_carry(self.exercise, result)
-                return replace(withdrawn, flags=(Flag("copied", evidence), *withdrawn.flags))
+                return replace(withdrawn, flags=(Flag("copied", evidence), *withdrawn.flags), fits=other)
         return result
 
     def _count(self, result: ProblemResult, *verdicts: Verdict) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -14,7 +15,11 @@ from handfit.core.errors import HandfitError
 @dataclass(frozen=True)
 class Override:
     """`share` is the part of the step's points to give, so that it follows a change of points. `answer` is marked
-    in place of what was typed. It holds only for the answer that it was `made_on`, which version 0.1.0 did not keep."""
+    in place of what was typed.
+
+    It holds only for the answers that it was `made_on`, which version 0.1.0 did not keep. `beside` has the other
+    answers that the student had given by then, and the keys of their files that could not be read.
+    """
 
     student: str
     problem: int
@@ -22,19 +27,27 @@ class Override:
     comment: str
     share: float | None = None
     answer: str | None = None
-    made_on: str | None = None
+    made_on: Sequence[str] | None = None
+    beside: Sequence[str] = ()
+
+    @property
+    def place(self) -> tuple[int, str]:
+        return self.problem - 1, self.step
 
 
 @dataclass
 class Corrections:
-    """`assigned` maps a source's key to its student, or to None to leave it out. `worked` maps a student to the id and
-    the number of redraws of the worksheet that they worked, and `worked_on` to a digest of the answers that this was
-    decided on."""
+    """`assigned` maps an item's key to its student, or to None to leave it out. The rest are by student.
+
+    `set_aside` has the keys of the work that lost when the instructor picked another sheet. `worked` has the id and
+    the number of redraws of the worksheet that they worked, and `worked_on` a digest of the answers at that time.
+    """
 
     overrides: list[Override] = field(default_factory=list)
     assigned: dict[str, str | None] = field(default_factory=dict)
     worked: dict[str, tuple[str, int]] = field(default_factory=dict)
     worked_on: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> Corrections:
@@ -44,14 +57,11 @@ class Corrections:
             record = json.loads(path.read_bytes())
             worked = {student: (other, draw) for student, (other, draw) in record["worked"].items()}
             overrides = [Override(**override) for override in record["overrides"]]
-            return cls(overrides, record["assigned"], worked, record.get("worked_on", {}))
+            return cls(overrides, record["assigned"], worked, record.get("worked_on", {}), record.get("set_aside", {}))
         except (ValueError, KeyError, TypeError) as error:
             raise HandfitError(
                 f"the file is damaged ({error}). Mend it, or restore it.", path, getattr(error, "lineno", None)
             ) from None
 
-    def dumps(self) -> str:
-        return json.dumps({"format": 1, **asdict(self)}, indent=1) + "\n"
-
     def save(self, folder: Path) -> None:
-        files.replace(folder / CORRECTIONS, self.dumps())
+        files.replace(folder / CORRECTIONS, json.dumps({"format": 1, **asdict(self)}, indent=1) + "\n")

@@ -9,11 +9,15 @@ from handfit.core.directory import Directory
 from handfit.core.errors import HandfitError, quote, some_of, suggest
 from handfit.core.files import PathLike
 from handfit.core.labels import place_label
+from handfit.grader.answers import read_answer
 from handfit.grader.corrections import Corrections, Override
 from handfit.grader.grading import Graded, regrade
+from handfit.grader.intake.attempts import Item, Part
 from handfit.grader.intake.placing import Intake
+from handfit.grader.numbers import Unreadable, is_blank
+from handfit.grader.overrides import tied
 from handfit.grader.results import Fate
-from handfit.grader.students import Marker, as_typed, work_digest
+from handfit.grader.students import Marker, work_digest
 
 TAG = re.compile(r"@[0-9a-f]{6}(?=$|, (?:tab|line) )")
 
@@ -40,78 +44,99 @@ def override(
             raise HandfitError(f"{quote(step)} is not a step of this assignment. {suggest(step, assignment.labels())}")
         if score is not None and not 0 <= score <= points:
             raise HandfitError(f"the score for {step} must be from 0 to {points:g}.")
-        marked = Marker(assignment, corrections).mark(who, intake.submissions.get(who.id, [])).marked
-        made_on, *on_other_sheets = [as_typed(one.answer(place)) for one in marked] or [""]
+        marker, submissions = Marker(assignment, corrections), intake.submissions.get(who.id, [])
+        if answer and not is_blank(answer):
+            try:
+                exercise = assignment.exercises[index]
+                read_answer(exercise, exercise.method.steps[name], answer, marker.worksheet(who).problems[index])
+            except Unreadable as reason:
+                raise HandfitError(f"{quote(answer)} cannot be read: {reason}. Type the answer alone.") from None
+        share = None if score is None else score / (points or 1)
+        new = Override(who.id, index + 1, name, comment or "Set by the instructor.", share, answer)
+        # A score is for the step, whichever sheet counts. A retyped answer is for the one text that was retyped.
+        new = tied(new, marker.mark(who, submissions).marked, submissions, to_all=answer is None)
         removing = score is None and answer is None
         corrections.overrides = [
             o
             for o in corrections.overrides
-            if (o.student, o.problem, o.step) != (who.id, index + 1, name)
-            or (not removing and o.made_on != made_on and o.made_on in on_other_sheets)
-        ]
-        if not removing:
-            share = None if score is None else score / (points or 1)
-            words = comment or "Set by the instructor."
-            corrections.overrides.append(Override(who.id, index + 1, name, words, share, answer, made_on))
+            if (o.student, o.place) != (who.id, place) or (not removing and _is_for_another_sheet(o, new))
+        ] + ([] if removing else [new])
 
     return regrade(Path(folder), decide=decide)
 
 
-def assign(folder: PathLike, source: str, student: str | None) -> Graded:
-    """Say whose a listed file or row is, and that it is the sheet to count. With None, leave it out. Then regrade.
+def _is_for_another_sheet(old: Override, new: Override) -> bool:
+    return not set(old.made_on or ()) & set(new.made_on or ()) and set(new.beside) <= set(old.beside)
 
+
+def assign(folder: PathLike, source: str, student: str | None) -> Graded:
+    """Say whose a listed file or row is, or with None leave it out, and regrade.
+
+    If it is known to be that student's already, it becomes the sheet that counts, in place of all their others so far.
     A whole zip, folder or workbook can be left out too.
     """
 
     def decide(intake: Intake, corrections: Corrections) -> None:
+        given = source.replace("\\", "/").removeprefix("./").rstrip("/")
+        item = _item(intake, given)
+        if item is None:
+            within = [one for one in intake.items.values() if _lies_in(one, given)] if student is None else []
+            if not within:
+                message = f"{quote(given, 200)} is not one of the files or rows handed in. Give it as `grade` lists it."
+                raise HandfitError(message)
+            # A file's last key holds for that one copy, so that the same work in another download still counts.
+            corrections.assigned |= dict.fromkeys(one.keys[-1] for one in within)
+            return
         who = student and Directory(intake.assignment.students).one(student).id
-        sources = _sources(intake, source, whole=student is None)
-        if who and intake.keys[sources[0]][0].startswith("lines of "):
+        if who and item.part is Part.LINES:
             raise HandfitError("this is a line of a sheet. Enter its answer with `handfit override`, or give --ignore.")
-        for found in sources:
-            for key in intake.keys[found]:
-                if key in corrections.assigned or key == intake.keys[found][0]:
-                    corrections.assigned[key] = who
+        corrections.assigned[item.keys[0]] = who
+        own = intake.submissions.get(who, []) if who else []
+        if who and (picked := [submission for submission in own if item.keys[0] in submission.keys]):
+            others = {key for submission in own for key in submission.keys} - {item.keys[0]}
+            corrections.set_aside[who] = sorted(others) if picked[0].sheet else []
 
     return regrade(Path(folder), decide=decide)
 
 
-def _sources(intake: Intake, given: str, whole: bool) -> list[str]:
-    """The source that is meant. The end of its name serves, if only one fits or only one of those needs a look."""
-    given = given.replace("\\", "/").removeprefix("./").rstrip("/")
-    names = {source: f"/{TAG.sub('', source)}" for source in intake.keys}
-    found = (
-        [given]
-        if given in names
-        else [s for s, name in names.items() if name.endswith(f"/{given}") or s.endswith(f"/{given}")]
-    )
+def _lies_in(item: Item, container: str) -> bool:
+    name = f"/{TAG.sub('', item.source)}"
+    return item.part is Part.FILE and (f"/{container}/" in name or f"/{container}, tab " in name)
+
+
+def _item(intake: Intake, given: str) -> Item | None:
+    """The item that is meant. The end of its name serves, if only one fits or only one of those needs a look."""
+    if given in intake.items:
+        return intake.items[given]
+    names = {source: (f"/{source}", f"/{TAG.sub('', source)}") for source in intake.items}
+    found = [source for source, forms in names.items() if any(form.endswith(f"/{given}") for form in forms)]
+    if not found and not any(_lies_in(item, given) for item in intake.items.values()):
+        found = [source for source, forms in names.items() if any(form.endswith(given) for form in forms)]
     if len(found) > 1:
         entries = [*intake.entries, *(e for own in intake.submissions.values() for s in own for e in s.entries)]
         waiting = {entry.source for entry in entries if entry.fate is Fate.NEEDS_A_LOOK}
         if len(meant := [source for source in found if source in waiting]) != 1:
             choices = some_of([quote(source, 200) for source in sorted(found)], 5)
             raise HandfitError(f"{quote(given, 200)} fits {choices}. Give one of them in full.")
-        return meant
-    if not found and whole:
-        found = [source for source, name in names.items() if f"/{given}/" in name or f"/{given}, tab " in name]
-    if not found:
-        raise HandfitError(
-            f"{quote(given, 200)} is not one of the files or rows handed in. Give it as `grade` lists it."
-        )
-    return found
+        found = meant
+    return intake.items[found[0]] if found else None
 
 
 def worked(folder: PathLike, student: str, worksheet: str, *, before_redraw: bool = False) -> Graded:
-    """Mark a student on the `worksheet` of the student with that id, and regrade. Their own id undoes it."""
+    """Mark a student on the `worksheet` of the student with that id, and regrade. Their own id undoes it.
+
+    Of several worksheets from `before_redraw`, the one that fits their answers best is taken.
+    """
 
     def decide(intake: Intake, corrections: Corrections) -> None:
         who, owner = map(Directory(intake.assignment.students).one, (student, worksheet))
         if before_redraw and not owner.redraws:
             raise HandfitError(f"{quote(owner.id)} was never redrawn.")
-        corrections.worked[who.id] = (owner.id, owner.redraws - before_redraw)
-        if who is owner and not before_redraw:
+        marker = Marker(intake.assignment, corrections)
+        marked = marker.mark(who, intake.submissions.get(who.id, [])).marked
+        draw = marker.best_fit(who, marked, marker.draws_of(owner)[1:]) if before_redraw else owner
+        corrections.worked[who.id], corrections.worked_on[who.id] = (draw.id, draw.redraws), work_digest(who, marked)
+        if draw is who:
             del corrections.worked[who.id]
-        outcome = Marker(intake.assignment, corrections).mark(who, intake.submissions.get(who.id, []))
-        corrections.worked_on[who.id] = work_digest(outcome.marked)
 
     return regrade(Path(folder), decide=decide)

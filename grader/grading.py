@@ -23,9 +23,10 @@ from handfit.grader.corrections import Corrections
 from handfit.grader.intake import store
 from handfit.grader.intake.attempts import Submission
 from handfit.grader.intake.placing import Intake
+from handfit.grader.overrides import tied
 from handfit.grader.reports import class_report, feedback_page, grade_rows
 from handfit.grader.results import Entry, Fate, Look, StudentResult, tidy_score
-from handfit.grader.students import Marker, as_typed
+from handfit.grader.students import Marker
 
 WRITTEN = ("results.json", "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
@@ -109,17 +110,18 @@ def regrade(
 
 
 def _tie_overrides(intake: Intake, corrections: Corrections) -> None:
-    """Tie each override from version 0.1.0 to the answer that it stands on now."""
+    """Tie each override from version 0.1.0 to the answers that it stands on now."""
     marker = Marker(intake.assignment, corrections)
     students = {student.id: student for student in intake.assignment.students}
     for place, override in enumerate(corrections.overrides):
         if override.made_on is None:
-            chosen = marker.mark(students[override.student], intake.submissions.get(override.student, [])).marked[0]
-            made_on = as_typed(chosen.answer((override.problem - 1, override.step)))
-            corrections.overrides[place] = replace(override, made_on=made_on)
+            submissions = intake.submissions.get(override.student, [])
+            marked = marker.mark(students[override.student], submissions).marked
+            corrections.overrides[place] = tied(override, marked, submissions, to_all=True)
 
 
-Job = tuple[Student, list[Submission]]
+Job = tuple[Student, list[Submission], bool]
+"""A student, their submissions, and whether work that is not yet placed may be theirs."""
 
 
 class Done(NamedTuple):
@@ -132,12 +134,12 @@ class Done(NamedTuple):
 
 
 def _worker(
-    assignment: Assignment, corrections: Corrections, draft: Path | None, own: Path | None
+    assignment: Assignment, corrections: Corrections, handed_in: set[str], draft: Path | None, own: Path | None
 ) -> Callable[[Job], Done]:
-    marker, render = Marker(assignment, corrections), Renderer("html", own)
+    marker, render = Marker(assignment, corrections, handed_in=handed_in), Renderer("html", own)
 
     def mark(job: Job) -> Done:
-        student, submissions = job
+        student, submissions, waiting = job
         try:
             result, entries, looks, _ = marker.mark(student, submissions)
         except Exception as error:  # A fault of ours on one sheet must not stop the class, nor pass for a mark.
@@ -145,6 +147,7 @@ def _worker(
             result, looks = StudentResult(student.id, student.name, tidy_score(assignment.max_score), pending=True), []
             sources = [entry.source for submission in submissions for entry in submission.entries]
             entries = [Entry(source, Fate.NEEDS_A_LOOK, reason, student.id, True) for source in sources or [student.id]]
+        result = replace(result, pending=True) if waiting else result
         if result.problems and draft:
             page = feedback_page(render, assignment, marker.worksheet(student), result)
             files.write(feedback_file(draft, result.id), page)
@@ -162,9 +165,12 @@ def _mark_class(
     progress: Progress,
 ) -> tuple[Graded, list[str]]:
     """Mark every student, and write their feedback pages into `draft`."""
-    jobs = [(student, intake.submissions.get(student.id, [])) for student in assignment.students]
+    jobs = [
+        (student, intake.submissions.get(student.id, []), student.id in intake.waiting)
+        for student in assignment.students
+    ]
     seconds = SECONDS_EACH * len(assignment.exercises) * (len(intake.submissions) + 1) / len(jobs)
-    make = partial(_worker, assignment, corrections, draft, Assignment.templates(folder))
+    make = partial(_worker, assignment, corrections, set(intake.submissions), draft, Assignment.templates(folder))
     done = list(spread(make, jobs, seconds, "Marking", progress))
     account = _account([*intake.entries, *(entry for one in done for entry in one.entries)])
     looks = [entry.look for entry in account if entry.fate is Fate.NEEDS_A_LOOK]

@@ -44,7 +44,7 @@ NOT_A_UNIT = re.compile(
     r"|decreas\w+|declin\w+|drops?|falls?|down|lower|less|fewer|loss|below)s?\b|^(?:k|bn|squared)$"
 )
 """Words that change the number which they follow."""
-STATEMENT = re.compile(r"\d ?%? +(?!x\b)[^\W\d]|[<>;]|, ")
+STATEMENT = re.compile(r"\d(?: ?%)?\** +(?!x\b)[^\W\d]|[<>;]|, |\d.*(?:[^*×·+ ] +|[|&:])[^\W\d]\w*$")
 """What a calculation does not hold, once its brackets are taken out."""
 COMPARISON = re.compile(r" ?([<>])=? ?")
 
@@ -137,8 +137,9 @@ def _read_result(text: str) -> tuple[list[Written], bool, bool]:
         raise Unreadable("it is not a number")
     readings, rest = _readings(match), text[match.end() :].strip()
     if (not UNIT.fullmatch(rest) or NOT_A_UNIT.search(rest)) and not _restates(match, rest):
-        unfinished = re.match(r"[-+*/×÷·^(]", rest)
-        raise Unreadable("it is a calculation, not its result" if unfinished else "it holds more than one number")
+        if re.match(r"[-+*/×÷·^(]", rest):
+            raise Unreadable("it is a calculation, not its result")
+        raise Unreadable("it holds more than one number" if re.search(r"\d", rest) else "it holds more than a number")
     return readings, bool(match["percent"]), match["sign"] == "±"
 
 

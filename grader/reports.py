@@ -125,11 +125,11 @@ def class_report(
     looks: Sequence[Look],
     account: Sequence[Entry],
 ) -> str:
-    marked = [result for result in results if result.problems]
-    scores = [result.score or 0 for result in marked if not result.pending]
+    marked = [result for result in results if result.problems and not result.pending]
+    scores = [result.score or 0 for result in marked]
     bands = Counter(min(int(BANDS * score / (assignment.max_score or 1) + 1e-9), BANDS - 1) for score in scores)
     steps = _by_step(assignment, marked)
-    flags = [[_who([r]), flag.kind.replace("_", " "), flag.evidence] for r in marked for flag in r.all_flags]
+    flags = [[_who([r]), flag.kind.replace("_", " "), flag.evidence] for r in results for flag in r.all_flags]
     return render(
         "report.html", title=assignment.title, students=len(results), marked=len(marked),
         max_score=assignment.max_score,

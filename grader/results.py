@@ -97,10 +97,11 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class ProblemResult:
-    """`unexplained` counts the wrong answers with no known cause."""
+    """`unexplained` counts the wrong answers with no known cause. `fits` is the classmate whose data they fit."""
 
     steps: tuple[StepResult, ...]
     flags: tuple[Flag, ...] = ()
+    fits: str = ""
 
     @property
     def unexplained(self) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from handfit.grader.numbers import is_blank
@@ -22,12 +23,17 @@ class Answer(NamedTuple):
     rival: str = ""
     doubt: str = ""
 
+    @property
+    def as_typed(self) -> str:
+        return f"{self.text} / {self.rival}" if self.rival else self.text
+
 
 @dataclass
 class Sheet:
     """`answers` has a mapping from step id for each problem. `strays` are lines that could not be placed.
 
-    `ids` and `name` are as typed. A sheet `has_check_line` if it began as an issued one.
+    `ids` and `name` are as typed. A sheet `has_check_line` if it began as an issued one. `asides` are the lines of
+    other files that were handed in with it.
     """
 
     answers: list[dict[str, Answer]]
@@ -35,6 +41,7 @@ class Sheet:
     name: str = ""
     strays: list[Answer] = field(default_factory=list)
     has_check_line: bool = False
+    asides: Sequence[Answer] = ()
 
     @classmethod
     def blank(cls, problems: int) -> Sheet:
@@ -85,4 +92,4 @@ class Sheet:
         changed = [dict(own) for own in self.answers]
         for (problem, step), answer in answers.items():
             changed[problem][step] = answer
-        return Sheet(changed, self.ids, self.name, self.strays, self.has_check_line)
+        return replace(self, answers=changed)

@@ -8,20 +8,21 @@ from contextlib import suppress
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.digits import normalised
+from handfit.core.errors import MAX_ANSWER_CHARACTERS
 from handfit.core.exercise import Exercise
 from handfit.core.problem import Estimate
+from handfit.core.rounding import Written
 from handfit.grader.answers import is_near
 from handfit.grader.numbers import Unreadable, read_number
 from handfit.grader.sheets import Answer, Sheet
 
-NUMBER = re.compile(r"(?<![\w.,])-?\d*[.,]?\d+(?:[.,]\d+)*(?: ?%)?(?![\d_]|[a-z]+\d)")
+NUMBER = re.compile(r"(?<![\w.,])-?(?:\d+|[.,]\d+)(?:[.,]\d+)*(?: ?%)?(?![\d_]|[a-z]+\d)")
 WORDS = {
     Kind.DECISION: re.compile(r"reject|significan|accept|retain|null|\bh ?[01oa]\b|^(?:yes|no)\b"),
     Kind.MEANING: re.compile(
         r"(?:^|[(:=.] ?|is )[a-d](?:$|[).])|\b(?:option|meaning|answer|it is|predicted|chance|share)\b"
     ),
 }
-LONGEST_SHOWN = 200
 
 
 def might_answer(stray: Answer, step: Step) -> bool:
@@ -52,21 +53,31 @@ def with_blanks_queried(sheet: Sheet, exercises: Sequence[Exercise]) -> Sheet:
 
 
 def overlooked(sheet: Sheet, problem: int, lost: Sequence[Step], truth: Estimate) -> dict[str, Answer]:
-    """Each `lost` step whose right value stands on a stray line, or under the label of a step that is not asked."""
-    asked = truth.method.asked_ids
-    unasked = [answer for step, answer in sheet.answers[problem].items() if step not in asked]
+    """A doubt for each `lost` step whose right value stands on a stray line, or under a label that is not asked.
+
+    For a blank step, the other files that came with the sheet are searched too.
+    """
+    unasked = [answer for step, answer in sheet.answers[problem].items() if step not in truth.method.asked_ids]
+    lost = [step for step in lost if step.numeric and not step.counts]
+    blank = [step for step in lost if not sheet.has(problem, step.id)]
     found: dict[str, Answer] = {}
-    for stray in (*sheet.strays, *unasked):
-        numbers = []
-        for text in NUMBER.findall(normalised(stray.text[:LONGEST_SHOWN])):
-            with suppress(Unreadable):
-                numbers += read_number(text, Kind.PROPORTION if "%" in text else Kind.NUMBER)[-1:]
-        for step in lost:
-            if step.numeric and not step.counts and any(is_near(number, truth[step.id]) for number in numbers):
-                found.setdefault(step.id, _as_doubt(stray))
+    for lines, steps in (([*map(_as_doubt, (*sheet.strays, *unasked))], lost), (sheet.asides, blank)):
+        for line in lines if steps else ():
+            numbers = _numbers(line.text)
+            for step in steps:
+                if any(is_near(number, truth[step.id]) for number in numbers):
+                    found.setdefault(step.id, line)
     return found
+
+
+def _numbers(text: str) -> list[Written]:
+    numbers = []
+    for typed in NUMBER.findall(normalised(text)):
+        with suppress(Unreadable):
+            numbers += read_number(typed, Kind.PROPORTION if "%" in typed else Kind.NUMBER)
+    return numbers
 
 
 def _as_doubt(stray: Answer) -> Answer:
     doubt = f"line {stray.line} may answer it, but is not labelled for it"
-    return Answer(stray.text[:LONGEST_SHOWN], stray.line, doubt=doubt)
+    return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from handfit.core.distributions import COMPUTED, Distributions
 from handfit.core.errors import listed, quote
 from handfit.core.exercise import Verdict
 from handfit.core.problem import Estimate
-from handfit.grader import contenders
+from handfit.grader import contenders, overrides
 from handfit.grader.accounting import Marked, account, choice_flags
 from handfit.grader.copying import Classmates
 from handfit.grader.corrections import Corrections, Override
 from handfit.grader.intake.attempts import Submission
-from handfit.grader.marking import NO_ANSWER, mark_problem
-from handfit.grader.results import Entry, Look, ProblemResult, StepResult, StudentResult, share_of, tidy_score
+from handfit.grader.marking import mark_problem
+from handfit.grader.results import Entry, Fate, Look, ProblemResult, StudentResult, tidy_score
 from handfit.grader.sheets import Answer, Sheet
 from handfit.grader.strays import overlooked, with_blanks_queried
 
@@ -38,21 +38,21 @@ class Outcome(NamedTuple):
     marked: list[Marked]
 
 
-def as_typed(answer: Answer) -> str:
-    """What an override is made on."""
-    return f"{answer.text} / {answer.rival}" if answer.rival else answer.text
-
-
-def work_digest(marked: Sequence[Marked]) -> str:
-    """What a decision on which worksheet a student worked is made on."""
-    return sha256(repr(sorted(contenders.fingerprint(one.submission) for one in marked)).encode()).hexdigest()[:12]
+def work_digest(student: Student, marked: Sequence[Marked]) -> str:
+    """What a decision on which worksheet a student worked is made on: their answers, and their draws so far."""
+    work = sorted(contenders.fingerprint(one.submission) for one in marked)
+    return sha256(repr((student.redraws, work)).encode(errors="replace")).hexdigest()[:12]
 
 
 class Marker:
+    """`handed_in` has the ids of the students who have any work, where that is known."""
+
     def __init__(
-        self, assignment: Assignment, corrections: Corrections, distributions: Distributions = COMPUTED
-    ) -> None:
+        self, assignment: Assignment, corrections: Corrections, distributions: Distributions = COMPUTED,
+        handed_in: Collection[str] | None = None,
+    ) -> None:  # fmt: skip
         self.assignment, self.corrections, self.distributions = assignment, corrections, distributions
+        self.handed_in = handed_in
         self.draws = {(s.id, s.redraws): s for s in (*assignment.replaced, *assignment.students)}
         self.classmates = [
             Classmates(
@@ -70,40 +70,48 @@ class Marker:
 
     def mark(self, student: Student, submissions: Sequence[Submission]) -> Outcome:
         result = StudentResult(student.id, student.name, tidy_score(self.assignment.max_score))
-        dropped = contenders.dropped(submissions)
+        own_overrides = self.overrides.get(student.id, [])
+        dropped = contenders.dropped(submissions, self.corrections.set_aside.get(student.id, ()))
         marked = [
             self._marked(student, s, self.worksheet(student)) for s in self._to_mark(student, submissions, dropped)
         ]
         # A sheet in doubt that could come out best is shown first, so that the instructor settles it.
         marked.sort(key=lambda one: (-round(one.score + one.at_stake, 4), one.at_stake, one.submission.late))
-        entries = account(submissions, dropped, marked[0] if marked else None)
+        chosen = marked[0] if marked else None
+        entries = account(
+            submissions, dropped, chosen, overrides.marked_by_hand(own_overrides, chosen) if chosen else set()
+        )
         looks: list[Look] = []
-        if marked:
-            chosen, problems = marked[0].submission, marked[0].problems
-            looks = [*self._unreadable(marked[0]), *self._stale_overrides(student, marked)]
-            flags = [*chosen.flags, *choice_flags(marked, submissions, dropped)]
+        if chosen:
+            submission, problems = chosen.submission, chosen.problems
+            looks = [*self._unreadable(chosen), *overrides.outdated(self.assignment, own_overrides, chosen)]
             if other := self._other_worksheet(student, marked):
-                looks.append(Look(chosen.source, other, costs_marks=True))
+                looks.append(Look(submission.source, other, costs_marks=True))
                 problems = tuple(replace(problem, flags=()) for problem in problems)
             result = replace(
-                result, problems=problems, flags=tuple(flags), source=chosen.source, submitted=chosen.submitted,
-                late=chosen.late,
+                result, problems=problems, flags=(*submission.flags, *choice_flags(marked, submissions, dropped)),
+                source=submission.source, submitted=submission.submitted, late=submission.late,
             )  # fmt: skip
+        misfiled = {entry.source: entry for entry in self._misfiled(student, marked)}
+        entries = [misfiled.get(entry.source) or entry._replace(student=student.id) for entry in entries]
         pending = bool(looks) or any(entry.costs_marks for entry in entries)
-        unplaced = {entry.source for s in submissions if not s.placed for entry in s.entries}
-        entries = [entry if entry.source in unplaced else entry._replace(student=student.id) for entry in entries]
-        looks = [look._replace(student=student.id) for look in looks]
-        return Outcome(replace(result, pending=pending), entries, looks, marked)
+        return Outcome(
+            replace(result, pending=pending), entries, [k._replace(student=student.id) for k in looks], marked
+        )
 
     def _to_mark(
         self, student: Student, submissions: Sequence[Submission], dropped: contenders.Dropped
     ) -> list[Submission]:
-        """The contenders. While none of them can be read, the best that can be is shown."""
-        if readable := [s for place, s in enumerate(submissions) if s.sheet and place not in dropped]:
+        """The contenders. While none can be read, the best that can be is shown, or what was entered by hand."""
+        contending = [s for place, s in enumerate(submissions) if place not in dropped]
+        if readable := [s for s in contending if s.sheet]:
             return readable
         if readable := [s for s in submissions if s.sheet]:
             return self._to_mark(student, readable, contenders.dropped(readable))
-        return [Submission(BY_HAND, Sheet.blank(len(student.problems)))] if student.id in self.overrides else []
+        if student.id not in self.overrides:
+            return []
+        by_hand = Submission(BY_HAND, Sheet.blank(len(student.problems)))
+        return [replace(by_hand, late=contending[0].late, submitted=contending[0].submitted) if contending else by_hand]
 
     def _marked(self, student: Student, submission: Submission, worksheet: Student) -> Marked:
         assert submission.sheet
@@ -117,23 +125,19 @@ class Marker:
     ) -> tuple[ProblemResult, dict[str, Answer]]:
         """A problem's marks, and the doubts that marking it has raised."""
         exercise, problem, typed = self.assignment.exercises[index], worksheet.problems[index], sheet.answers[index]
-        overrides = {
-            o.step: o
-            for o in self.overrides.get(student.id, ())
-            if o.problem == index + 1 and o.made_on in (None, as_typed(typed.get(o.step, NO_ANSWER)))
-        }
-        answers = typed | {step: Answer(o.answer) for step, o in overrides.items() if o.answer is not None}
+        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, typed)
+        answers = typed | {step: Answer(o.answer) for step, o in in_force.items() if o.answer is not None}
         result = mark_problem(exercise, problem, answers, self.distributions)
         lost = [
-            exercise.method.steps[s.step] for s in result.steps if s.lost and not s.in_doubt and s.step not in overrides
+            exercise.method.steps[s.step] for s in result.steps if s.lost and not s.in_doubt and s.step not in in_force
         ]
         doubts = overlooked(sheet, index, lost, Estimate.of(exercise, problem, self.distributions)) if lost else {}
         if doubts:
             answers |= doubts
             result = mark_problem(exercise, problem, answers, self.distributions)
         result = self.classmates[index].checked(worksheet.id, answers, result)
-        if overrides:
-            result = replace(result, steps=tuple(_overridden(step, overrides) for step in result.steps))
+        if in_force:
+            result = replace(result, steps=tuple(overrides.overridden(step, in_force) for step in result.steps))
         return result, doubts
 
     def _unreadable(self, marked: Marked) -> Iterator[Look]:
@@ -146,53 +150,52 @@ class Marker:
             if doubt := marked.doubts.get(place, answer).doubt:
                 by_doubt[doubt].append(label)
             else:
-                reason = f"{label}: {quote(as_typed(answer))} cannot be read. Settle it with `handfit override`."
+                reason = f"{label}: {quote(answer.as_typed)} cannot be read. Settle it with `handfit override`."
                 yield Look(marked.submission.source, reason, costs_marks=True)
         for doubt, labels in by_doubt.items():
             reason = f"{listed(labels)} cannot be marked: {doubt}. Mend that, or settle it with `handfit override`."
             yield Look(marked.submission.source, reason, costs_marks=True)
 
-    def _stale_overrides(self, student: Student, marked: Sequence[Marked]) -> Iterator[Look]:
-        for override in self.overrides.get(student.id, ()):
-            place = override.problem - 1, override.step
-            if override.made_on not in (None, *(as_typed(one.answer(place)) for one in marked)):
-                then, now = (
-                    quote(text) if text else "blank" for text in (override.made_on, marked[0].answer(place).text)
-                )
+    def _misfiled(self, student: Student, marked: Sequence[Marked]) -> Iterator[Entry]:
+        """Work that only a typed id puts here, and that fits the data of a classmate who has handed in nothing."""
+        for one in marked:
+            fits = next((problem.fits for problem in one.problems if problem.fits), "")
+            if fits and not one.submission.vouched and self.handed_in is not None and fits not in self.handed_in:
                 reason = (
-                    f"your override of {self.assignment.label(*place)} was made when the answer was {then}, and now it "
-                    f"is {now}. Make it again, or end it with `handfit override --remove`."
+                    f"it gives the id {quote(student.id)}, but its answers fit the data of {quote(fits)}, who handed "
+                    "in nothing. Say whose it is with `handfit assign`."
                 )
-                yield Look(marked[0].submission.source, reason, costs_marks=True)
+                counts = one is marked[0]
+                yield Entry(one.submission.source, Fate.NEEDS_A_LOOK, reason, student.id if counts else None, counts)
 
     def _other_worksheet(self, student: Student, marked: Sequence[Marked]) -> str:
         """Say so if the answers fit another of the student's own worksheets better than the one they are marked on."""
         used = self.worksheet(student)
-        others = [
-            draw for n in range(student.redraws + 1) if (draw := self.draws.get((student.id, n), used)) is not used
-        ]
-        if not others or self.corrections.worked_on.get(student.id) == work_digest(marked):
+        if (used is student and not student.redraws) or self.corrections.worked_on.get(student.id) == work_digest(
+            student, marked
+        ):
             return ""
-        best = max(map(self._right_numbers, marked))
-        for draw in reversed(others):
-            if any(self._right_numbers(self._marked(student, one.submission, draw)) > best for one in marked):
-                which = "from before the redraw" if draw is not student else "as it is now"
-                return (
-                    f"the answers fit this student's worksheet {which}. Say which one to mark them on: "
-                    f"`handfit worked DIR {student.id} {student.id}`, with --before-redraw for the old one."
-                )
-        return ""
-
-    def _right_numbers(self, marked: Marked) -> int:
-        methods = [exercise.method for exercise in self.assignment.exercises]
-        return sum(
-            step.verdict is Verdict.CORRECT and bool(methods[i].steps[name].routes)
-            for (i, name), step in marked.steps()
+        best = self.best_fit(student, marked, [used, *self.draws_of(student)])
+        if best is used:
+            return ""
+        which = "as it is now" if best is student else "from before the redraw"
+        return (
+            f"the answers fit this student's worksheet {which}. Say which one to mark them on: "
+            f"`handfit worked DIR {student.id} {student.id}`, with --before-redraw for the old one."
         )
 
+    def draws_of(self, student: Student) -> list[Student]:
+        """All the worksheets that a student was issued, the latest first."""
+        return [self.draws[student.id, redraws] for redraws in range(student.redraws, -1, -1)]
 
-def _overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResult:
-    if override := overrides.get(step.step):
-        score = step.score if override.share is None else share_of(step.max_score, override.share)
-        return step._replace(score=score, override=override.comment)
-    return step
+    def best_fit(self, student: Student, marked: Sequence[Marked], worksheets: Sequence[Student]) -> Student:
+        """The first of these worksheets on which a student's sheets have the most numbers right."""
+        methods = [exercise.method for exercise in self.assignment.exercises]
+
+        def right(submission: Submission, worksheet: Student) -> int:
+            steps = self._marked(student, submission, worksheet).steps()
+            return sum(
+                step.verdict is Verdict.CORRECT and bool(methods[i].steps[name].routes) for (i, name), step in steps
+            )
+
+        return max(worksheets, key=lambda sheet: max((right(one.submission, sheet) for one in marked), default=0))

@@ -69,7 +69,7 @@ def test_a_sheet_without_its_line_gets_a_clear_error(run, text):
 
 def test_grading_never_trusts_the_data_in_a_sheet(run, issue):
     issue(count=2)
-    run("grade", "hw", write("a.txt", sheet("s002").replace("id: s002", "id: s001")))
+    run("grade", "hw", write("a.txt", sheet("s002").replace("id: s002", "id: s001")), status=1)
     assert scores()["s001"] <= 2
 
 

@@ -239,7 +239,7 @@ def test_a_zip_past_the_limit_is_refused_at_once(run, small_class, monkeypatch):
 
 
 def test_copying_is_flagged_for_the_instructor_only_and_a_wrong_sheet_can_be_marked(run, small_class):
-    run("grade", "hw", write("a.txt", sheet("00456").replace("id: 00456", "id: 00123")))
+    run("grade", "hw", write("a.txt", sheet("00456").replace("id: 00456", "id: 00123")), write("b.txt", sheet("00456")))
     assert "copied" in flags("00123") and scores()["00123"] <= 1
     page = Path("hw/results/feedback/00123.html").read_text("utf-8")
     assert "00456" not in page and "copied" not in page and "00456" in Path("hw/results/report.html").read_text("utf-8")
@@ -399,7 +399,7 @@ def test_no_file_stalls_the_class(run, small_class):
     members = {
         "tags.html": "<p " * 300_000, "comments.html": "<!--x>" * 150_000, "long.html": "<" + "a" * 900_000,
         "signs.txt": ":=" * 490_000, "quote.csv": '"' + "a" * 900_000, "_a" * 20_000 + ".txt": "b: 1",
-        "lines.txt": "id: 00456\n" + "b: 1\n" * 190_000, "digits.txt": "id: 00789\nb: " + "9" * 900_000, "a.txt": sheet("00123"),
+        "strays.txt": "id: 00123\n" + ("1" * 6990 + "_\n") * 140, "commas.txt": "id: 00123\n" + ("b: " + "1, " * 2300 + "\n") * 140, "lines.txt": "id: 00456\n" + "b: 1\n" * 190_000, "digits.txt": "id: 00789\nb: " + "9" * 900_000, "a.txt": sheet("00123"),
     }  # fmt: skip
     run("grade", "hw", write_zip("in.zip", members), status=1)
     assert scores() == {"00123": 6, "00456": 0, "00789": 0}

@@ -60,6 +60,10 @@ def test_nothing_is_written_on_a_guess(fill, content, options, words):
     assert words in fill(content, *options, status=2)[1] and not Path("out.csv").exists()
 
 
+def test_a_section_called_1_comma_2_is_no_decimal_comma(fill):
+    assert fill(CANVAS.format("10.00") + f'S,1,{ONE.id},,"1,2",\n')[0].endswith(",7.5\n")
+
+
 def test_each_grade_that_is_replaced_is_listed(fill):
     after, notes = fill("id,HW1\n00001,2.5\n00002,4.00\n00003,1\n", "--out-of", 4)
     assert after == "id,HW1\n00001,3\n00002,4\n00003,1\n"

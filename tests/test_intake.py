@@ -9,6 +9,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from downloads import LAYOUTS, HandIn, Person, canvas_roster, download, moodle, roster, table, zipped
 from helpers import flags, key, results, scores, sheet, tree, write, write_zip
@@ -87,12 +88,16 @@ def test_the_latest_on_time_counts_across_downloads(run, layout):
         (lambda: {"a.txt": sheet(ONE.id, **BLANK)}, (0, "graded"), "blank. in.zip"),
         (lambda: {"a.txt": sheet(ONE.id), "b.txt": sheet(ONE.id, a="999")}, (6, "pending"), "two answer sheets disagree on a"),
         (lambda: {"a.txt": sheet(ONE.id, a=""), "notes.txt": "a = 3"}, (5, "pending"), "answered only in"),
-        (lambda: {"a.txt": sheet(ONE.id, **BLANK), "z.jpg": PHOTO}, (0, "pending"), "the answer sheet is blank, and it is a picture"),
+        (lambda: {"a.txt": sheet(ONE.id, **BLANK), "z.jpg": PHOTO}, (0, "pending"), "is blank, and it is a picture"),
+        (lambda: {"a.txt": f"id: {ONE.id}\nb: {key(ONE.id)['b']}", "rest.pdf": "%PDF"}, (1, "pending"), "is mostly blank"),
+        (lambda: {"a.txt": sheet(ONE.id, a=""), "z.jpg": PHOTO, "rest.txt": "about 12345"}, (5, "graded"), ""),
+        (lambda: {"a.txt": sheet(ONE.id, a=""), "rest.txt": f"forgot one, it is {key(ONE.id)['a']}"}, (5, "pending"), "its right value stands in"),
+        (lambda: {"a.txt": sheet(ONE.id, a=""), "rest.txt": f"a: {key(ONE.id)['a']} I think?"}, (5, "pending"), "its right value stands in"),
         (lambda: {"z.jpg": PHOTO}, (None, "pending"), "it is a picture"),
         (lambda: {"a.txt": "4\n10.2\n"}, (None, "pending"), "no answers under labels"),
         (lambda: {"a.zip": b"PK\x03\x04"}, (None, "pending"), "cannot be opened"),
     ],
-    ids=range(14),
+    ids=range(18),
 )  # fmt: skip
 def test_an_attempt_is_all_of_its_files(run, files, expected, words):
     done = run("grade", "hw", *canvas(HandIn(ONE, files())), status=int(expected[1] == "pending"))
@@ -109,7 +114,7 @@ def test_the_instructor_picks_between_two_sheets_for_every_download(run):
 
 def test_a_last_attempt_with_few_answers_is_not_taken_for_the_whole(run):
     hand_ins = [HandIn(ONE, {"a.txt": sheet(ONE.id, a="999")}, -90), HandIn(ONE, {"fix.txt": f"a: {key(ONE.id)['a']}"})]
-    assert "far more answers" in run("grade", "hw", *download("brightspace", hand_ins, "in"), status=1).out
+    assert "blank, which" in run("grade", "hw", *download("brightspace", hand_ins, "in"), status=1).out
     assert standing()[0][1] == "pending"
     run("assign", "hw", "fix.txt", "--ignore")
     assert standing()[0] == (5, "graded")
@@ -168,8 +173,7 @@ def test_moodle_work_that_cannot_be_matched_with_its_time_waits(run):
     paths = [
         path for place, one in enumerate(hand_ins) for path in download("moodle", [one], f"in{place}", unzipped=True)
     ]
-    assert "some of it came late" in run("grade", "hw", *paths, status=1).out
-    run("assign", "hw", "in1", "--ignore", status=1)
+    assert "which work that was" in run("grade", "hw", *paths, status=1).out
     run("assign", "hw", "in0/" + next(iter(moodle(hand_ins[:1]))), ONE.id)
     assert standing()[0] == (5, "graded")
 
@@ -428,3 +432,136 @@ def test_giving_the_same_again_stores_nothing_and_deleting_a_batch_undoes_its_ru
     first.unlink()
     run("grade", "hw")
     assert list(scores().values()) == [None, 6, None]
+
+
+@pytest.mark.parametrize("layout", ["canvas", "moodle", "blackboard"])
+def test_a_downloads_entries_can_be_given_one_by_one(run, layout):
+    files = {"answers.txt": sheet(ONE.id), "notes.txt": "\n".join(bare(ONE).splitlines()[:3]), "z.jpg": PHOTO}
+    download(layout, [HandIn(ONE, files, typed="See my files.")], "in", unzipped=True)
+    for entry in sorted(Path("in").iterdir()):
+        run("grade", "hw", entry, status=None)
+    assert (standing()[0], flags(ONE.id)) == ((6, "graded"), [])
+
+
+def test_leaving_a_download_out_keeps_the_same_work_in_another(run):
+    first = HandIn(ONE, {"a.txt": sheet(ONE.id)})
+    run("grade", "hw", *canvas(first, HandIn(TWO, {"a.txt": sheet(TWO.id)}), name="old"), *canvas(first, name="new"))
+    run("assign", "hw", "old.zip", "--ignore")
+    assert list(scores().values()) == [6, None, None]
+
+
+def test_the_instructor_can_count_late_work(run):
+    hand_ins = [HandIn(ONE, {"first.txt": sheet(ONE.id, a="999")}), HandIn(ONE, {"second.txt": sheet(ONE.id)}, 60)]
+    run("grade", "hw", *download("blackboard", hand_ins, "in"))
+    run("assign", "hw", "second.txt", ONE.id)
+    assert standing()[0] == (6, "late")
+    run("assign", "hw", "first.txt", ONE.id)
+    assert standing()[0] == (5, "graded")
+
+
+def test_a_new_photo_comes_back_for_a_look_and_lateness_is_kept(run):
+    run("grade", "hw", *canvas(HandIn(ONE, {"z.jpg": PHOTO}, 10)), status=1)
+    for label in BLANK:
+        handfit.override("hw", ONE.id, label, 0.5)
+    assert standing()[0] == (3, "late")
+    run("grade", "hw", *canvas(HandIn(ONE, {"z.jpg": PHOTO + b"new"}, 20)), status=1)
+    assert standing()[0] == (3, "pending")
+
+
+def test_a_second_sheet_does_not_slip_past_an_override(run):
+    run("grade", "hw", write("a.txt", sheet(ONE.id)))
+    run("override", "hw", ONE.id, "b", 0)
+    run("grade", "hw", write("b.txt", sheet(ONE.id, b=f"b = {key(ONE.id)['b']}")), status=1)
+    run("override", "hw", ONE.id, "b", 0)
+    assert standing()[0] == (5, "graded")
+    assert "cannot be read" in run("override", "hw", ONE.id, "b", "--answer", "4.5?", status=2).err
+
+
+def test_a_moodle_zip_with_more_times_than_work_waits(run):
+    _, early = download("moodle", [HandIn(ONE, {"a.txt": sheet(ONE.id, a="999")})], "early")
+    late = download("moodle", [HandIn(ONE, {"a.txt": sheet(ONE.id)}, 60)], "late")
+    assert "more hand-ins" in run("grade", "hw", early, *late, status=1).out and standing()[0][1] == "pending"
+
+
+def test_blackboard_work_that_is_absent_or_for_another_item_is_noticed(run):
+    members = LAYOUTS["blackboard"]([HandIn(ONE, {"a.txt": sheet(ONE.id)}, -600), HandIn(TWO, {"lost.txt": ""})])
+    other = LAYOUTS["blackboard"]([HandIn(ONE, {"a.txt": sheet(ONE.id, b="1", a="2")})])
+    members |= {name.replace("HW_1", "HW_2"): content for name, content in other.items()}
+    run(
+        "grade",
+        "hw",
+        write_zip("in.zip", {name: text for name, text in members.items() if "lost" not in name}),
+        status=1,
+    )
+    assert standing()[:2] == [(6, "graded"), (None, "pending")] and flags(ONE.id) == ["repeated"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", f"{TWO.name}/a.txt"])
+def test_a_classmates_id_typed_by_mistake_leaves_nobody_missing_in_silence(run, name):
+    write(f"in/{name}", sheet(TWO.id).replace(TWO.id, ONE.id, 1))
+    looks = handfit.grade("hw", "in", write("own.txt", sheet(ONE.id))).looks
+    assert [(look.source, TWO.id in look.reason) for look in looks] == [(f"in/{name}", True)]
+    run("assign", "hw", name, TWO.id)
+    assert standing()[:2] == [(6, "graded"), (6, "graded")]
+
+
+def test_a_students_own_zip_cannot_pass_for_a_download(run):
+    run("grade", "hw", *canvas(HandIn(TWO, {"a.txt": sheet(TWO.id)}, -600)))
+    forged = LAYOUTS["canvas"]([HandIn(TWO, {"a.txt": sheet(TWO.id, a="0")})])
+    run("grade", "hw", write_zip(f"{ONE.id}.zip", forged | {"answers.txt": sheet(ONE.id)}), status=1)
+    assert standing()[1] == (6, "graded")
+
+
+def test_work_in_two_parts_waits(run):
+    lines = sheet(ONE.id).split("# Slope")
+    run("grade", "hw", write("1.txt", lines[0]), write("2.txt", f"id: {ONE.id}{lines[1]}"), status=1)
+    assert standing()[0] == (4, "pending")
+
+
+def test_the_worksheet_that_fits_is_found_after_two_redraws(run):
+    run("grade", "hw", write("a.txt", sheet(ONE.id)))
+    run("worked", "hw", ONE.id, ONE.id)
+    for _ in range(2):
+        run("generate", "ex.yaml", "--out", "hw", "--redraw", ONE.id)
+    run("grade", "hw", status=1)
+    run("worked", "hw", ONE.id, ONE.id, "--before-redraw")
+    assert standing()[0] == (6, "graded")
+
+
+@pytest.mark.parametrize("spoilt", [lambda: b"\0\1", lambda: sheet(ONE.id, a="999 or 2")])
+def test_a_file_that_is_mended_where_it_lies_clears_its_look(run, spoilt):
+    run("grade", "hw", write(f"in/{ONE.id}.txt", spoilt()), status=1)
+    write(f"in/{ONE.id}.txt", sheet(ONE.id, a="999"))
+    run("grade", "hw", "in")
+    assert standing()[0] == (5, "graded")
+
+
+def test_formulas_that_were_never_worked_out_are_not_blanks(run):
+    book = openpyxl.Workbook()
+    for cells in (["id", *BLANK], [ONE.id, *row(ONE, b="=E2/D2")]):
+        book.active.append(cells)
+    book.save("t.xlsx")
+    assert "never worked out" in run("grade", "hw", "t.xlsx", status=1).out
+
+
+def test_names_that_happen_to_match_lose_no_work(run):
+    write("inbox/.git/HEAD", "")
+    write("inbox/answers.txt", sheet(ONE.id))
+    write(f"inbox/students/{TWO.id}/worksheet-answers.txt", sheet(TWO.id))
+    write("inbox/late.txt", sheet(TWO.id))
+    write("inbox/key.csv", table([["id", *BLANK], [THREE.id, *row(THREE)]]))
+    assert "named as the answer key" in run("grade", "hw", "inbox", status=1).out
+    assert list(scores().values()) == [6, 6, None] and list(fates().values()).count("passed over") == 1
+
+
+def test_answers_beside_a_repositorys_blank_sheet_wait(run):
+    files = {"answers.txt": sheet(ONE.id, **BLANK), "mine.txt": sheet(ONE.id)}
+    run("grade", "hw", *download("repositories", [HandIn(ONE, files)], "in"), status=1)
+    assert standing()[0] == (0, "pending")
+
+
+@pytest.mark.parametrize("after", ["\nor 0.22", "\nCorrection: b should be 0.17"])
+def test_a_hedge_or_a_retraction_below_a_right_answer_is_not_marked(run, after):
+    right = key(ONE.id)["b"]
+    run("grade", "hw", write("a.txt", sheet(ONE.id).replace(f"b: {right}", f"b: {right}{after}")), status=1)
+    assert standing()[0] == (5, "pending")

@@ -194,17 +194,22 @@ def test_every_file_tab_and_row_is_in_the_account_once(graded, layout, unzipped)
 
 
 # fmt: off
+NOTES = ["df = 6", "α = .05", "n=8"]
 READ = [
     "{label}: {value}", "{label} = {value}", "{LABEL}:{value}  # checked twice", "{label}:\n{value}", "{label}\n\n  {value}",
     "{number}. {value}", "{number}) {label}: {value}", "Q{number}:\n{value}", "- **{label}**: {value}", "{label}\t{value}",
+    "| {label} | {value} |", "c) {label} = {value}", "{label}:\nAnswer: {value}", "Question {number}\n{value}",
 ]
 READ_NUMBERS = [
     "{label}: {value} (n = 8)", "{label}: {value} (df = 6, two-tailed)", "{label}: {value}, df = 6", "{label}: df = 6; {label} = {value}",
     "{label}(6) = {value}, α = .05", "{label}: {raised}", "{label}: {comma}", "{label}: {accounting}", "{label}: about {value}",
     "{label}: 12/5 + 1\n = {value}", "{label} is {value}", "{label} {value}", "{label}: {value} with 6 df",
+    "{label}: {value} ✓", *(f"{{label}}: {{value}}{joint}{note}" for joint in (" ", " | ", ". ", " & ", ": ") for note in NOTES),
 ]
 DOUBTFUL = [
-    "{label}: {value} df = 6", "{label}: {value} so n = 8", "{label}: {value} > 0 = 1", "{label}: {value} -> 8", "{label}: # {value}",
+    "{label}: 999 # sorry, {value}", "{label}: **{value}** df = 6", "{label}: {value} (rounded). df = 6",
+    *(f"{{label}}: {{value}}{joint}{note}" for joint in (" - ", " — ", " / ", "|") for note in NOTES),
+    "{label}: {value} so n = 8", "{label}: {value} > 0 = 1", "{label}: {value} -> 8", "{label}: # {value}",
     "Antwort {number}: {value}", "{value}", "# {label}: {value}", "{label}: 999\nsorry, I mean {value}", "{label}: {value}?",
     "{label} - {value}", "I think {label} comes to {value}", "{label}:\nWorking first\n{value}", "{label}: {value} and 3",
 ]

@@ -119,6 +119,8 @@ def test_a_point_that_may_group_thousands_is_asked_about():
         ("decision:\nreject\nmeaning of slope:\nB", {"decision": "reject", "meaning_b": "B"}),
         ("1. 45\n4. do not reject\n5. a", {"sum_x": "45", "decision": "do not reject", "meaning_b": "a"}),
         ("Σx = 45, sx = 2.7", {"sum_x": "45, sx = 2.7", "sd_x": "2.7"}),
+        ("Σx: 45; sx: 2.7\ndecision:\nThanks!", {"sum_x": "45; sx: 2.7", "sd_x": "2.7"}),
+        ("decision:\np < .05, so reject", {"decision": "p < .05, so reject"}),
         ("1. 45\n9. 3", {}),
         ("Σx: 45\n1. 3", {"sum_x": "45"}),
     ],
@@ -175,7 +177,10 @@ def test_a_hedged_decision_is_unreadable(text):
 
 def test_letters():
     options = ["It is one.", "It is two.", "It is three.", "It is four."]
-    assert {read_letter(text, options) for text in ("B", "b)", "(b)", "option B", "B. It is two.", "it is two")} == {1}
+    assert {
+        read_letter(text, options)
+        for text in ("B", "b)", "(b)", "option B", "The answer is B", "B. It is two.", "it is two")
+    } == {1}
     for text in ("A or B", "A, B", "AB", "E", "a slope", "B. It is three."):
         with pytest.raises(Unreadable):
             read_letter(text, options)
@@ -228,6 +233,10 @@ def test_problem_sets_by_prefix_or_heading():
         {"b": "5", "a": "7"},
     ]
     assert [stray.text for stray in sheet.strays] == ["b: 9"]
+    assert read_sheet("2b: 5\nQ1\nb: 1\nPart 2\n6. 7\nQ1 a: 3", [Exercise(), Exercise()]).typed == [
+        {"b": "1", "a": "3"},
+        {"b": "5", "a": "7"},
+    ]
 
 
 pieces = st.sampled_from(

@@ -108,6 +108,23 @@ def test_a_later_or_further_roster(run, later, further, ids, note):
     assert note in " ".join(issued.notes) and bool(note) == bool(issued.notes)
 
 
+def test_a_later_roster_brings_ids(run):
+    handfit.generate(
+        "dwarfs", "hw", roster=[write("first.csv", "ada@example.edu\n"), write("second.csv", FIRST)], formats=[]
+    )
+    assert handfit.grade("hw", write("a.txt", "id: 0042\nb: 1.22")).students[0].score == 1
+
+
+def test_two_sections_that_are_both_numbered_from_1_are_refused(run):
+    rosters = ["--roster", write("a.csv", "1,Ada Simulated\n"), "--roster", write("b.csv", "1,Zed Other\n")]
+    assert "shares an identifier" in run("generate", "dwarfs", *rosters, "--out", "hw", status=2).err
+
+
+def test_addresses_on_one_line_are_not_one_student(run):
+    roster = write("r.txt", "a@example.edu; b@example.edu; c@example.edu")
+    assert "several addresses" in run("generate", "dwarfs", "--roster", roster, "--out", "hw", status=2).err
+
+
 def test_two_people_who_share_an_identifier_are_refused(run):
     handfit.generate("dwarfs", "hw", roster=write("first.csv", FIRST), formats=[])
     late = write("late.csv", "id,name,email\n0042,Zed Other,zed@example.edu\n")

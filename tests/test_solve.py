@@ -117,7 +117,7 @@ def test_degenerate_data_get_what_can_be_computed(run, rows, has, lacks, reason)
         "sep=;\nx;y\n1.5;2\n2;3.25\n4;-9\n7;1e3\n",
         "1.5 2\n2  3.25\n4 -9\n7 1000",
         "x y\n1,5 2,0\n2 3,25\n4 -9\n7 1000",
-        "y,x\n2,1.5\n3.25,2\n-9,4\n1000,7\n",
+        "Mark (y),Hours (x)\n2,1.5\n3.25,2\n-9,4\n1000,7\n",
         "name,dose,effect\nA,1.5,2\nB,2,3.25\nC,4,-9\nD,7,1000\nTotal,14.5,996.25\n",
         ",dose,effect\n0,1.5,2\n1,2,3.25\n2,4,-9\n3,7,1000\n",
         TABLE.encode("utf-16"),
@@ -135,7 +135,7 @@ def test_a_data_file_as_people_save_it(run, content):
     [
         ("x,y\n1,2\n2,3\n4,3\n7,8\n", "line 5: this row holds the sums"),
         ('x,y\n1,2\n"2,3\n3,4\n', "line 3: a quotation mark is opened"),
-        ("x,y\n1,2b\n2,3\n3,4\n", "line 2: '2b' is not a number"),
+        ("x,y\n<1,ND\n2,3\n3,4\n", "line 2: '<1' is not a number"),
         ("x;y\n1,234;2\n2;3\n", "line 2: '1,234' could be 1.234 or 1234"),
         ("a,b,c\n1,2,3\n4,5,6\n", "--x and --y"),
         ("x,y\n1,5,2,5\n2,5,3,5\n", "more cells than the heading"),
@@ -154,7 +154,7 @@ def test_a_bad_data_file_is_refused_with_the_cause(run, content, words):
     ("content", "note"),
     [
         (TABLE.replace("y\n", "y\n9,\n") + "NA,3\n", "left out 2 rows with a value missing: line 2 and line 7."),
-        (TABLE + "Sum:,996.25\nMean,249\n", "left out 2 rows of totals: line 6 and line 7."),
+        (TABLE + "Sum:,996.25\nMax,1000\n", "left out 2 rows of totals: line 6 and line 7."),
         (
             TABLE.replace("\n", "\n,").rstrip(",").replace("x,y", "who,x,y") + "Total,14.5,996.25\n",
             "1 row of totals: line 6.",

@@ -6,6 +6,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from handfit.core.errors import HandfitError
 from handfit.core.guarded import guarded
 from handfit.core.tables import Table
 
+DECIMAL = re.compile(r"[\d., ]*\d([.,])\d\d?")
 NOT_KEPT = re.compile(r"xl/(?:drawings/drawing|charts/|media/|slicers/|threadedComments/|vbaProject)")
 """The parts of a workbook that openpyxl would lose or change."""
 
@@ -41,7 +43,8 @@ def with_columns(content: bytes, name: object, columns: Sequence[Column]) -> byt
 
 def _in_text(table: Table, column: int, values: Mapping[int, float]) -> bytes:
     """Every other byte stays as it was. The numbers get the decimal mark that the table has."""
-    comma = any(re.fullmatch(r"[\d. ]*\d,\d\d?", cell) for row in table.rows for cell in row.cells)
+    marks = Counter(number[1] for row in table.rows for cell in row.cells if (number := DECIMAL.fullmatch(cell)))
+    comma = marks[","] > marks["."] and (table.delimiter != "," or not marks["."])
     lines = io.StringIO(table.text, newline="").readlines()
     gap = re.escape(table.delimiter)
     cell = rf'"(?:[^"]|"")*"[^{gap}\r\n]*|[^{gap}\r\n]*'

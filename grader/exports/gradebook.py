@@ -76,6 +76,8 @@ def export_gradebook(
         raise HandfitError("this is the export itself. Give another name with --out.", path)
     graded, content = grade(folder), files.read_bytes(Path(gradebook), MAX_TABLE_BYTES)
     items = _items(parse_tables(content, str(gradebook)), column or graded.assignment.title, out_of)
+    if items[0].table.tab is not None and path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        raise HandfitError("the gradebook is a workbook, and so is its copy. Give a name that ends in .xlsx.", path)
     filling = _Filling(graded, list(_lines(items, graded)), anyway)
     if not filling.filled:
         raise HandfitError(" ".join(["no grade can be filled in.", *filling.notes()]), gradebook)
@@ -110,9 +112,8 @@ def _items(tables: Sequence[Table], name: str, out_of: float | None) -> list[Ite
         if "participant" in layout.columns and (own := layout.column("grade")) is not None:
             found = [own]
         if len(found) > 1:
-            message = (
-                f"{listed(quote(headings[c]) for c in found)} are all called {quote(name)}. Name one with --column."
-            )
+            message = f"{listed(quote(headings[c]) for c in found)} are all called {quote(name)}."
+            message += " Give one in full with --column, or rename it."
             raise HandfitError(message, table.name, layout.header.line)
         items += [Item(table, layout, place, _points(table, layout, place, out_of)) for place in found]
     if not items:

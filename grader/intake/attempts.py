@@ -5,39 +5,55 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from handfit.core.times import Moment
 from handfit.grader.results import Entry, Fate, Flag
-from handfit.grader.sheets import Sheet
+from handfit.grader.sheets import Answer, Sheet
 
 if TYPE_CHECKING:
     from handfit.grader.intake.store import File
+
+
+class Part(Enum):
+    FILE = auto()
+    """A file, or one tab of a workbook."""
+    ROW = auto()
+    LINES = auto()
+    """The lines of a sheet that have no known label."""
 
 
 @dataclass(frozen=True)
 class Item:
     """One file, tab or row, as it was read. Decisions by hand are kept under its first key, and found under any.
 
-    It has a `sheet`, or else the `reason` why not, which is a `failure` if a reader broke down on it.
-    One that is `passed` over is nobody's work.
+    It has a `sheet`, or else the `reason` why not. Then `notes` has its lines if it is text, and `failure` says
+    whether a reader broke down on it. An item that is nobody's answers, such as a heading, has its `fate` at once.
     """
 
     source: str
     keys: tuple[str, ...] = ()
     sheet: Sheet | None = None
     reason: str = ""
+    notes: Sequence[Answer] | None = None
     failure: bool = False
-    passed: bool = False
-    is_row: bool = False
+    fate: Fate | None = None
+    part: Part = Part.FILE
     file: File | None = None
 
-    def entry(self, fate: Fate, reason: str = "") -> Entry:
-        return Entry(self.source, fate, reason or self.reason)
+    def settled(self, fate: Fate, reason: str) -> Item:
+        return replace(self, fate=fate, reason=reason)
 
-    def look(self, reason: str = "") -> Entry:
+    def passed_over(self, reason: str) -> Item:
+        return self.settled(Fate.PASSED_OVER, reason)
+
+    def entry(self, fate: Fate, reason: str = "") -> Entry:
+        return Entry(self.source, fate, reason)
+
+    def look(self, reason: str) -> Entry:
         """A look that keeps the student's grade pending."""
-        return Entry(self.source, Fate.NEEDS_A_LOOK, reason or self.reason, costs_marks=True)
+        return Entry(self.source, Fate.NEEDS_A_LOOK, reason, costs_marks=True)
 
 
 @dataclass(frozen=True)
@@ -55,7 +71,7 @@ class Attempt:
     """One handing in. With no `sender`, only what is typed in it, or what it is `named_for`, says whose it is.
 
     `order` places it among others by the same clock: a time, or a Canvas attachment number.
-    `doubt` says why it is not known whether it came on time. `own_entries` are for items whose fate is already known.
+    `doubt` says why it is not known whether it came on time.
     """
 
     items: Sequence[Item]
@@ -65,7 +81,6 @@ class Attempt:
     late: bool = False
     doubt: str = ""
     named_for: str = ""
-    own_entries: Sequence[tuple[Item, Entry]] = ()
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -88,18 +103,18 @@ class Submission:
 
     `entries` account for its items as they stand if it counts, and `stray_lines` for its sheet's unlabelled lines.
     It is `vouched` for if a service or the instructor says whose it is, and `confirmed` if the instructor picked it.
-    One that is not `placed` only may be this student's. `name` is the name of its file. The rest is as in `Attempt`.
+    `keys` are those of its items, and `name` is the name of its sheet's file. The rest is as in `Attempt`.
     """
 
     source: str
     sheet: Sheet | None
     entries: tuple[Entry, ...] = ()
     stray_lines: Entry | None = None
+    keys: frozenset[str] = frozenset()
     name: str = ""
     sender: Sender | None = None
     vouched: bool = False
     confirmed: bool = False
-    placed: bool = True
     order: tuple[str, float] | None = None
     submitted: str | None = None
     late: bool = False

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from handfit.core.errors import quote
@@ -12,7 +14,9 @@ from handfit.grader.intake.attempts import Item
 from handfit.grader.results import Entry, Fate
 from handfit.grader.sheets import Answer, Place, Sheet
 
-BESIDE = "it lies beside the answer sheet."
+HANDED_OUT = re.compile(r".*(?:worksheet|data(?:-\d+)?)(?:[- ]\(?\d\)?)?\.(?:pdf|html|md|csv)")
+BY_HAND = "Enter its answers with `handfit override`, or leave it out with `handfit assign --ignore`."
+MOST_ASIDES = 200
 
 
 class Choice(NamedTuple):
@@ -24,42 +28,79 @@ class Choice(NamedTuple):
 
 
 def choose(items: Sequence[Item], exercises: Sequence[Exercise], picked: Sequence[Item] = ()) -> Choice:
-    """Choose among an attempt's items, which are not yet passed over. The instructor may have `picked` one."""
-    with_sheets = [(item, item.sheet) for item in items if item.sheet]
-    if not with_sheets:
-        return Choice(items[0], None, [item.look() for item in items])
-    filled = [(item, sheet) for item, sheet in with_sheets if not sheet.empty]
-    if len(items) > 1:
-        filled.sort(
-            key=lambda pair: (not pair[1].has_check_line, -len(_understood(pair[1], exercises)), pair[0].source)
-        )
-    by_hand = [pair for pair in filled if pair[0] in picked]
-    proper = [pair for pair in filled if len(filled) == 1 or _is_answer_sheet(pair[1], exercises)]
-    (first, sheet), *more = by_hand or proper or filled or [max(with_sheets, key=lambda pair: len(pair[1].strays))]
-    entries = {item.source: _beside(item, sheet) for item in items}
-    entries[first.source] = first.entry(Fate.COUNTED)
+    """Choose among an attempt's items. A sheet that the instructor has `picked` counts alone."""
+    sheets = _answer_sheets(items, exercises, picked)
+    if not sheets:
+        return Choice(items[0], None, [item.look(f"{item.reason} {BY_HAND}") for item in items])
+    (first, sheet), *more = sheets
+    entries = {first.source: first.entry(Fate.COUNTED)}
     for item, other in more:
         if clash := _disagreement(sheet, other, exercises):
             reason = f"two answer sheets disagree on {clash}. Say which counts with `handfit assign`."
             entries |= {first.source: first.look(reason), item.source: item.look(reason)}
         elif added := {place: a._replace(line=None) for place, a in other.filled.items() if not sheet.has(*place)}:
             sheet, entries[item.source] = sheet.with_answers(added), item.entry(Fate.COUNTED)
-    for item, notes in [] if by_hand else filled:
-        doubt = f"it is answered only in {quote(item.source.rpartition('/')[2])}, beside the sheet"
-        lone = {place: text for place, text in _understood(notes, exercises).items() if not sheet.has(*place)}
-        sheet = (
-            sheet.with_answers({place: Answer(text, doubt=doubt) for place, text in lone.items()}) if lone else sheet
-        )
+    others = [item for item in items if item is not first]
+    for item in (item for item in others if item.source not in entries):
+        entries[item.source] = _beside(item, sheet, exercises)
+    if others and first not in picked:
+        sheet = _with_notes(sheet, others, exercises)
     return Choice(first, sheet, list(entries.values()))
 
 
-def _beside(item: Item, sheet: Sheet) -> Entry:
-    """Beside a blank sheet, a photo or a page of numbers is likely to be the work itself."""
-    if sheet.empty and not item.sheet:
-        return item.look(f"the answer sheet is blank, and {item.reason}")
+def _answer_sheets(
+    items: Sequence[Item], exercises: Sequence[Exercise], picked: Sequence[Item]
+) -> list[tuple[Item, Sheet]]:
+    """The items that are answer sheets and not notes, the fullest first."""
+    sheets = [(item, item.sheet) for item in items if item.sheet]
+    if len(sheets) < 2:
+        return sheets
+    filled = [(item, sheet) for item, sheet in sheets if not sheet.empty]
+    if not filled:
+        return [max(sheets, key=lambda pair: (pair[1].has_check_line, len(pair[1].strays)))]
+    if by_hand := [(item, sheet) for item, sheet in filled if item in picked]:
+        return by_hand
+    answered = {item.source: len(_understood(sheet, exercises)) for item, sheet in filled}
+    filled.sort(key=lambda pair: (not pair[1].has_check_line, -answered[pair[0].source], pair[0].source))
+    # Notes have no id, and answer few of the steps. They count only where there is nothing else.
+    half = _steps(exercises) / 2
+    return [
+        (i, sheet) for i, sheet in filled if sheet.has_check_line or sheet.ids or answered[i.source] > half
+    ] or filled
+
+
+def _steps(exercises: Sequence[Exercise]) -> int:
+    return sum(len(exercise.method.asked) for exercise in exercises)
+
+
+def _beside(item: Item, sheet: Sheet, exercises: Sequence[Exercise]) -> Entry:
+    """Beside a sheet that is mostly blank, a photo or a PDF may well be the work itself."""
+    unread = not item.sheet and item.notes is None
+    mostly_blank = 2 * len(sheet.filled) < _steps(exercises) and not HANDED_OUT.fullmatch(item.source)
+    if (sheet.empty and not item.sheet) or (unread and mostly_blank):
+        return item.look(
+            f"the answer sheet beside it is {'blank' if sheet.empty else 'mostly blank'}, and {item.reason} {BY_HAND}"
+        )
     if item.failure:
         return item.entry(Fate.NEEDS_A_LOOK, f"{item.reason} The answer sheet beside it was marked.")
-    return item.entry(Fate.PASSED_OVER, BESIDE)
+    return item.entry(Fate.PASSED_OVER, "it lies beside the answer sheet.")
+
+
+def _with_notes(sheet: Sheet, others: Sequence[Item], exercises: Sequence[Exercise]) -> Sheet:
+    """The sheet with a doubt on each blank step that another file answers, and with those files' other lines."""
+    doubts: dict[Place, Answer] = {}
+    asides = []
+    for item in others:
+        where = f"{quote(item.source.rpartition('/')[2])}, beside the sheet"
+        read = _understood(item.sheet, exercises) if item.sheet else {}
+        doubts |= {
+            p: Answer(text, doubt=f"it is answered only in {where}") for p, text in read.items() if not sheet.has(*p)
+        }
+        if not HANDED_OUT.fullmatch(item.source):
+            unread = [answer for place, answer in item.sheet.filled.items() if place not in read] if item.sheet else []
+            lines = [*unread, *(item.sheet.strays if item.sheet else item.notes or ())]
+            asides += [Answer(line.text[:200], doubt=f"its right value stands in {where}") for line in lines]
+    return replace(sheet.with_answers(doubts), asides=asides[:MOST_ASIDES])
 
 
 def _understood(sheet: Sheet, exercises: Sequence[Exercise]) -> dict[Place, str]:
@@ -68,12 +109,6 @@ def _understood(sheet: Sheet, exercises: Sequence[Exercise]) -> dict[Place, str]
         for (problem, step), answer in sheet.filled.items()
         if step in exercises[problem].method.asked_ids and understood(exercises[problem], step, answer.text) is not None
     }
-
-
-def _is_answer_sheet(sheet: Sheet, exercises: Sequence[Exercise]) -> bool:
-    """Notes have no id, and answer few of the steps."""
-    steps = sum(len(exercise.method.asked) for exercise in exercises)
-    return sheet.has_check_line or bool(sheet.ids) or 2 * len(_understood(sheet, exercises)) > steps
 
 
 def _disagreement(one: Sheet, other: Sheet, exercises: Sequence[Exercise]) -> str:

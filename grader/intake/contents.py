@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from handfit.core.assignment import Assignment
+from handfit.core.assignment import Assignment, Student
 from handfit.core.directory import Directory
 from handfit.core.errors import MAX_SHEET_BYTES, MAX_STUDENTS, HandfitError, listed, quote
 from handfit.core.files import check_size, decode
-from handfit.core.guarded import FAILED
+from handfit.core.guarded import ReaderFailure
 from handfit.core.tables import Table, parse_tables
 from handfit.grader.documents import check_text_file, page_text, sheet_text, suffix
 from handfit.grader.intake.attempts import Item
@@ -36,22 +36,28 @@ class Contents:
         self._sheets: dict[tuple[str, str], Sheet | HandfitError] = {}
         self._tables: dict[tuple[str, str], list[Table] | HandfitError] = {}
 
-    def decision(self, item: Item) -> str | None:
-        """The student that an item was given to by hand: None if it was left out, and empty if neither."""
+    def _decision(self, item: Item) -> str | None:
         return next((self.assigned[key] for key in item.keys if key in self.assigned), "")
+
+    def is_left_out(self, item: Item) -> bool:
+        return self._decision(item) is None
+
+    def given_to(self, item: Item) -> Student | None:
+        """The student that the instructor has said an item is from."""
+        return next(iter(self.directory.by("id", self._decision(item) or "")), None)
 
     def item(self, file: File, table: Table | None = None) -> Item:
         """A file, or one of its tabs, before it is read."""
         tab = table.name if table else ""
         names = [name + part for name in (file.sent_by, file.name) if name for part in dict.fromkeys((tab, ""))]
         item = Item(file.source + tab, tuple(key(name, file.digest) for name in names), file=file)
-        reason = LEFT_OUT if self.decision(item) is None else file.passed
-        return replace(item, passed=True, reason=reason) if reason else item
+        reason = LEFT_OUT if self.is_left_out(item) else file.passed
+        return item.passed_over(reason) if reason else item
 
     def items(self, file: File) -> list[Item]:
         """One student's file as answer sheets: one for each tab, if it is a workbook."""
         item = self.item(file)
-        if item.passed:
+        if item.fate:
             return [item]
         try:
             if suffix(file.name) not in TABLES:
@@ -64,9 +70,11 @@ class Contents:
     def page(self, file: File, typed_part: Callable[[str], str]) -> Item:
         """A text box's HTML, as the part of a file of the service's own that the student typed."""
         item = self.item(file)
+        return item if item.fate else self._from_text(item, lambda: page_text(typed_part(self.text(file))))
+
+    def _from_text(self, item: Item, text: Callable[[], str]) -> Item:
         try:
-            text = "" if item.passed else page_text(typed_part(self.text(file)))
-            return item if item.passed else self._with_sheet(item, _safely(read_sheet, text, self.assignment.exercises))
+            return self._with_sheet(item, _safely(read_sheet, text(), self.assignment.exercises))
         except HandfitError as error:
             return unread(item, error)
 
@@ -77,8 +85,8 @@ class Contents:
 
     def table_as_sheet(self, file: File, table: Table) -> Item:
         """A table of one student's answers: a row under the labels, or a sheet that a spreadsheet has saved."""
-        item, exercises = self.item(file, table), self.assignment.exercises
-        if item.passed:
+        item = self.item(file, table)
+        if item.fate:
             return item
         if responses := Responses.find(table, self.assignment, needs_ids=False):
             rows = responses.layout.body
@@ -88,16 +96,13 @@ class Contents:
                 return replace(item, reason="it should hold one row of answers, with a cell under each heading.")
         whole_lines = table.text and ":" in table.text and not table.text.lstrip().startswith('"')
         text = table.text if whole_lines else "\n".join("\t".join(row.filled) for row in table.rows)
-        try:
-            return self._with_sheet(item, _safely(read_sheet, text, exercises))
-        except HandfitError as error:
-            return unread(item, error)
+        return self._from_text(item, lambda: text)
 
     def _with_sheet(self, item: Item, sheet: Sheet) -> Item:
         if sheet.is_one:
             return replace(item, sheet=sheet)
         labels = listed(map(quote, self.assignment.labels()[:2]))
-        return replace(item, reason=f"it has no answers under labels such as {labels}.")
+        return replace(item, reason=f"it has no answers under labels such as {labels}.", notes=sheet.strays)
 
     def _sheet(self, file: File) -> Sheet:
         _check_taken(file)
@@ -112,12 +117,14 @@ class Contents:
         tables = _once(self._tables, file, lambda content: parse_tables(content, "", MOST_RESPONSES))
         if any(len(table.rows) > MOST_RESPONSES for table in tables):
             raise HandfitError(f"it has more rows than the limit of {MOST_RESPONSES:,}.")
+        if tables[0].uncalculated:
+            raise HandfitError("it has formulas that were never worked out. Open it in a spreadsheet, and save it.")
         return tables
 
 
 def unread(item: Item, error: HandfitError) -> Item:
     reason = f"line {error.line}: {error.message}" if error.line else error.message
-    return replace(item, reason=reason, failure=error.message == FAILED)
+    return replace(item, reason=reason, failure=isinstance(error, ReaderFailure))
 
 
 def _check_taken(file: File) -> None:
@@ -132,7 +139,7 @@ def _safely(read: Callable[..., T], *arguments: object) -> T:
     except HandfitError:
         raise
     except Exception:
-        raise HandfitError(FAILED) from None
+        raise ReaderFailure(ReaderFailure.MESSAGE) from None
 
 
 def _once(known: dict[tuple[str, str], T | HandfitError], file: File, read: Callable[[bytes], T]) -> T:
@@ -141,7 +148,7 @@ def _once(known: dict[tuple[str, str], T | HandfitError], file: File, read: Call
         try:
             known[same_content] = _safely(read, file.read())
         except HandfitError as error:
-            known[same_content] = HandfitError(error.message, line=error.line)
+            known[same_content] = type(error)(error.message, line=error.line)
     if isinstance(found := known[same_content], HandfitError):
-        raise HandfitError(found.message, line=found.line)
+        raise type(found)(found.message, line=found.line)
     return found

@@ -6,77 +6,97 @@ This is the one way in which the order of the runs matters. A file of the same n
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterator, Sequence
 
 from handfit.core.directory import fold
+from handfit.grader.answers import understood
 from handfit.grader.documents import suffix
-from handfit.grader.intake.attempts import Attempt
+from handfit.grader.intake.attempts import Attempt, Part
 from handfit.grader.intake.contents import TABLES, Contents
 from handfit.grader.intake.readers.forms import SERVICE as FORM
 from handfit.grader.intake.store import File
 from handfit.grader.results import Fate
+from handfit.grader.sheets import Sheet
 
 REPLACED = "the same file was given again later."
+Edition = list[Attempt]
+"""What one run brought from one place: a file, or the tabs and rows of a table. Each attempt has one item."""
 
 
 def with_editions_replaced(attempts: Sequence[Attempt], contents: Contents) -> list[Attempt]:
-    loose = [(attempt, file) for attempt in attempts if (file := _loose_file(attempt))]
-    known = {file.name: file.place for _, file in loose if file.place}  # Version 0.1.0 kept only names.
-    editions: dict[str, dict[int, list[Attempt]]] = defaultdict(lambda: defaultdict(list))
+    found: list[Attempt] = []
+    loose: list[tuple[Attempt, File]] = []
+    for attempt in attempts:
+        file = attempt.items[0].file if len(attempt.items) == 1 else None
+        if file and (not attempt.sender or attempt.sender.service == FORM):
+            loose.append((attempt, file))
+        else:
+            found.append(attempt)
+    places = {file.name: file.place for _, file in loose if file.place}  # Version 0.1.0 kept only names.
+    editions: dict[str, dict[int, Edition]] = defaultdict(lambda: defaultdict(list))
     for attempt, file in loose:
-        editions[file.place or known.get(file.name, file.name)][file.run].append(attempt)
-    replaced: set[int] = set()
-    for by_run in (by_run for by_run in editions.values() if len(by_run) > 1):
-        later: set[Hashable] = set()
-        for age, run in enumerate(sorted(by_run, reverse=True)):
-            replaced |= {id(attempt) for attempt in _replaced(by_run[run], later, contents)} if age else set()
-            later |= {trait for attempt in by_run[run] for trait in _traits(attempt, contents)}
-    return [_superseded(attempt) if id(attempt) in replaced else attempt for attempt in attempts]
+        editions[file.place or places.get(file.name, file.name)][file.run].append(attempt)
+    for by_run in editions.values():
+        latest, *earlier = (by_run[run] for run in sorted(by_run, reverse=True))
+        found += latest
+        if earlier:
+            later = _Later(contents)
+            for newer, edition in zip([latest, *earlier], earlier, strict=False):
+                later.add(newer)
+                found += later.replacing(edition)
+    return found
 
 
-def _loose_file(attempt: Attempt) -> File | None:
-    items = [*attempt.items, *(item for item, _ in attempt.own_entries)]
-    from_a_service = attempt.sender and attempt.sender.service != FORM
-    return items[0].file if items and len(attempt.items) < 2 and not from_a_service else None
+def _who(attempt: Attempt, sheet: Sheet) -> tuple[str, ...]:
+    return attempt.sender.account if attempt.sender else "", *map(fold, sheet.ids or [sheet.name])
 
 
-def _traits(attempt: Attempt, contents: Contents) -> set[Hashable]:
-    """What shows that a later row is this one again: who it is, or else its answers, at the same time."""
-    if not attempt.sheets:
-        return set()
-    sheet = attempt.sheets[0]
-    account = attempt.sender.account if attempt.sender else ""
-    who, answers = (account, *map(fold, sheet.ids or [sheet.name])), repr(sheet.typed)
-    traits: set[Hashable] = {("whole", who, answers)}
-    if attempt.items[0].is_row:
-        traits.add(("who", attempt.submitted, who))
-    if not sheet.empty and not all(exercise.data for exercise in contents.assignment.exercises):
-        traits.add(("answers", attempt.submitted, answers))
-    return traits
+class _Later:
+    """What the later editions of one file hold."""
 
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.people: set[tuple[str | None, tuple[str, ...]]] = set()
+        self.answers: set[tuple[str | None, str]] = set()
+        self.whole: set[tuple[tuple[str, ...], str]] = set()
+        # On data that everyone shares, the same answers need not be the same student's.
+        self.own_data = not all(exercise.data for exercise in contents.assignment.exercises)
 
-def _replaced(edition: Sequence[Attempt], later: set[Hashable], contents: Contents) -> list[Attempt]:
-    """The attempts of one edition that later ones take the place of."""
+    def add(self, edition: Edition) -> None:
+        for attempt in edition:
+            for sheet in attempt.sheets:
+                self.people.add((attempt.submitted, _who(attempt, sheet)))
+                self.whole.add((_who(attempt, sheet), repr(sheet.typed)))
+                if self.own_data and not sheet.empty:
+                    self.answers.add((attempt.submitted, repr(sheet.typed)))
 
-    def is_again(attempt: Attempt) -> bool:
-        kinds = ("who", "answers", "whole") if attempt.doubt else ("who", "answers")
-        return any(isinstance(trait, tuple) and trait[0] in kinds for trait in _traits(attempt, contents) & later)
+    def replacing(self, edition: Edition) -> Iterator[Attempt]:
+        """An earlier edition, with what has been replaced marked as superseded."""
+        rows = [attempt for attempt in edition if attempt.sheets and attempt.items[0].part is Part.ROW]
+        same_table = 2 * sum(self._has_row(row, row.sheets[0]) for row in rows) >= len(rows)
+        for attempt in edition:
+            item = attempt.items[0]
+            if item.part is Part.FILE:
+                replaced = self._mends_file(attempt)
+            else:
+                deleted = same_table and not (attempt.submitted or attempt.sender) and item.file and item.file.place
+                replaced = bool(item.sheet and (deleted or self._has_row(attempt, item.sheet)))
+            yield Attempt([item.settled(Fate.SUPERSEDED, REPLACED)]) if replaced else attempt
 
-    rows = [attempt for attempt in edition if attempt.sheets and attempt.items[0].is_row]
-    again = [attempt for attempt in rows if is_again(attempt)]
-    if 2 * len(again) >= len(rows):  # It is the same table, so a row without a time that is gone was deleted.
-        again += [attempt for attempt in rows if not attempt.submitted and not attempt.sender]
-    for attempt in edition:
-        file = _loose_file(attempt)
-        if not attempt.sheets and file and suffix(file.name) in TABLES:
-            again.append(attempt)
-        elif attempt.sheets and not attempt.items[0].is_row and is_again(attempt):
-            again += (
-                [] if any(map(contents.directory.typed, attempt.sheets[0].ids)) else [attempt]
-            )  # Its id was mended.
-    return again
+    def _has_row(self, attempt: Attempt, sheet: Sheet) -> bool:
+        """Whether a later row is this one again, with its answers, its id or an unclear time corrected."""
+        who, answers = _who(attempt, sheet), repr(sheet.typed)
+        if (attempt.submitted, who) in self.people or (attempt.submitted, answers) in self.answers:
+            return True
+        return bool(attempt.doubt) and (who, answers) in self.whole
 
-
-def _superseded(attempt: Attempt) -> Attempt:
-    items = [*attempt.items, *(item for item, _ in attempt.own_entries)]
-    return Attempt([], own_entries=[(item, item.entry(Fate.SUPERSEDED, REPLACED)) for item in items])
+    def _mends_file(self, attempt: Attempt) -> bool:
+        """A sound sheet is never replaced: one student's answers.txt may simply be saved over another's."""
+        item = attempt.items[0]
+        if not item.sheet:
+            return bool(attempt.named_for) or suffix(item.file.name if item.file else "") in TABLES
+        if not any(map(self.contents.directory.typed, item.sheet.ids)):
+            return (None, repr(item.sheet.typed)) in self.answers
+        exercises, answers = self.contents.assignment.exercises, item.sheet.filled.items()
+        unclear = item.sheet.strays or any(understood(exercises[i], step, a.text) is None for (i, step), a in answers)
+        return bool(unclear) and (None, _who(attempt, item.sheet)) in self.people

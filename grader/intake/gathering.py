@@ -13,12 +13,21 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from handfit.core import files
-from handfit.core.assignment import CORRECTIONS, EXPORTS, INSTRUCTOR, OWN_TEMPLATES, RECORD, RESULTS, SUBMISSIONS
+from handfit.core.assignment import (
+    CORRECTIONS,
+    EXPORTS,
+    HANDED_OUT,
+    INSTRUCTOR,
+    OWN_TEMPLATES,
+    RECORD,
+    RESULTS,
+    SUBMISSIONS,
+)
 from handfit.core.errors import MAX_STUDENTS, MAX_TABLE_BYTES, MAX_ZIP_BYTES, HandfitError
 from handfit.core.guarded import guarded
 
 NOT_HANDED_IN = (INSTRUCTOR, SUBMISSIONS, RESULTS, EXPORTS, OWN_TEMPLATES, RECORD, CORRECTIONS)
-HANDED_OUT = re.compile(r"(?:.*/)?students/[^/]+/(?:worksheet[^/]*|data(?:-\d+)?\.csv)")
+WAS_HANDED_OUT = re.compile(rf"(?:.*/)?{HANDED_OUT}")
 CLUTTER = frozenset(["__macosx", "thumbs.db", "desktop.ini"])
 MOST_FILES = 5 * MAX_STUDENTS
 MOST_INNER_FILES = 10_000
@@ -134,7 +143,7 @@ def _unwanted(parts: tuple[str, ...], start: int, assignments: set[tuple[str, ..
             return Received("/".join(parts[: end + 1]), passed="it is hidden, or the system's own.")
         if parts[end] in NOT_HANDED_IN and parts[:end] in assignments:
             return Received("/".join(parts[: end + 1]), passed="it is part of an assignment folder.")
-    return Received("/".join(parts), passed="it was handed out.") if HANDED_OUT.fullmatch("/".join(parts)) else None
+    return Received("/".join(parts), passed="it was handed out.") if WAS_HANDED_OUT.fullmatch("/".join(parts)) else None
 
 
 def _unzipped(member: Member, depth: int, room: Room | None) -> Iterator[Received]:

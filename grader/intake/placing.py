@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from handfit.core.assignment import Assignment, Student
 from handfit.core.errors import counted, quote
-from handfit.grader.intake.attempts import Attempt, Item, Submission
+from handfit.grader.intake.attempts import Attempt, Item, Part, Submission
 from handfit.grader.intake.choosing import choose
 from handfit.grader.intake.contents import LEFT_OUT, Contents
 from handfit.grader.intake.editions import with_editions_replaced
@@ -18,14 +18,15 @@ from handfit.grader.intake.recognising import read_attempts
 from handfit.grader.intake.senders import Owner, Senders
 from handfit.grader.intake.store import File, key
 from handfit.grader.results import Entry, Fate, Flag
+from handfit.grader.sheets import Sheet
 from handfit.grader.strays import possible_answers
 
 
 class Intake:
-    """`submissions` has each student's work by their id, and `entries` the account of all that is nobody's.
+    """`submissions` has each student's work by their id, and `entries` the account of all that is not filed there.
 
-    `keys` has, for each source, the keys that decisions on it are kept under. `participants` has the student of each
-    of Moodle's participant numbers.
+    `waiting` has the ids of students whose work may be among that. `items` has everything that can be decided on, by
+    source, and `participants` the student of each of Moodle's participant numbers.
     """
 
     def __init__(
@@ -34,9 +35,10 @@ class Intake:
         self.assignment, self._contents = assignment, Contents(assignment, assigned)
         self.submissions: dict[str, list[Submission]] = defaultdict(list)
         self.entries: list[Entry] = []
-        self.keys: dict[str, tuple[str, ...]] = {}
+        self.waiting: set[str] = set()
         attempts = with_editions_replaced(read_attempts(deliveries, self._contents), self._contents)
-        attempts = [attempt for attempt in map(self._without_passed, attempts) if attempt.items]
+        self.items = {item.source: item for attempt in attempts for item in attempt.items}
+        attempts = [attempt for attempt in map(self._without_settled, attempts) if attempt.items]
         self._senders = Senders(attempts, self._contents)
         self.participants = {
             sender.account: owner.student
@@ -46,19 +48,19 @@ class Intake:
         for attempt in sorted(attempts, key=lambda attempt: attempt.items[0].source):
             self._place(attempt)
 
-    def _without_passed(self, attempt: Attempt) -> Attempt:
-        """Account for the items that are nobody's work, and go on with the rest."""
-        self.keys |= {item.source: item.keys for item in (*attempt.items, *(item for item, _ in attempt.own_entries))}
-        self.entries += [entry for _, entry in attempt.own_entries]
-        items = []
+    def _without_settled(self, attempt: Attempt) -> Attempt:
+        """Account for the items whose fate is known, and go on with the rest."""
+        items, left_out = [], False
         for item in sorted(attempt.items, key=lambda item: item.source):
-            if item.passed or self._contents.decision(item) is None:
-                self.entries.append(item.entry(Fate.PASSED_OVER, item.reason if item.passed else LEFT_OUT))
+            if self._contents.is_left_out(item):
+                item, left_out = item.passed_over(LEFT_OUT), True
+            if item.fate:
+                self.entries.append(item.entry(item.fate, item.reason))
             else:
                 items.append(item)
-        only_hidden = attempt.sender and not items and all(item.file and item.file.passed for item in attempt.items)
-        if only_hidden and self._contents.decision(attempt.items[0]) is not None:
-            items = [replace(attempt.items[0], reason="this student handed in nothing else, and it was not read.")]
+        if attempt.sender and not items and not left_out:
+            first = attempt.items[0]
+            items = [replace(first, reason=f"{first.reason} It shows a hand-in, but no other file came with it.")]
         return attempt if items == attempt.items else replace(attempt, items=items)
 
     def _place(self, attempt: Attempt) -> None:
@@ -66,55 +68,48 @@ class Intake:
         owner = self._senders.owner(attempt)
         own = []
         for item in attempt.items:
-            chosen = self._contents.directory.by("id", self._contents.decision(item) or "")
-            if chosen and chosen[0] is not owner.student:
-                self._file(replace(attempt, items=[item]), Owner(chosen[0], vouched=True), chosen[0])
+            if (chosen := self._contents.given_to(item)) and chosen is not owner.student:
+                self._file(replace(attempt, items=[item]), Owner(chosen, vouched=True), chosen)
             else:
                 own.append(item)
         if own and owner.student:
             self._file(replace(attempt, items=own), owner, owner.student)
         elif own:
-            self._leave_unplaced(own, owner)
-
-    def _leave_unplaced(self, items: Sequence[Item], owner: Owner) -> None:
-        whose = f"{owner.doubt}. Say whose it is with `handfit assign`."
-        anonymous = owner.doubt == "it has no id"
-        entries = [
-            Entry(
-                item.source,
-                Fate.NEEDS_A_LOOK,
-                item.reason if anonymous and not item.sheet else f"{item.reason} {whose}".strip(),
-            )
-            for item in items
-        ]
-        self.entries += [] if owner.suspects else entries
-        for student in owner.suspects:
-            waiting = tuple(entry._replace(costs_marks=True) for entry in entries)
-            self.submissions[student.id].append(Submission(items[0].source, None, waiting, placed=False))
+            whose = f"{owner.doubt}. Say whose it is with `handfit assign`." if owner.doubt else ""
+            self.waiting |= {student.id for student in owner.suspects}
+            for item in own:
+                reason = f"{item.reason} {whose or 'If it is no work, leave it out with `handfit assign --ignore`.'}"
+                self.entries.append(Entry(item.source, Fate.NEEDS_A_LOOK, reason.strip(), None, bool(owner.suspects)))
 
     def _file(self, attempt: Attempt, owner: Owner, student: Student) -> None:
-        picked = [item for item in attempt.items if self._contents.decision(item)]
+        picked = [item for item in attempt.items if self._contents.given_to(item)]
         item, sheet, entries = choose(attempt.items, self.assignment.exercises, picked)
-        if attempt.doubt and not picked:
-            reason = f"{attempt.doubt} Count it as on time with `handfit assign`, or leave it out with --ignore."
-            entries = [item.look(reason) if entry.source == item.source and sheet else entry for entry in entries]
-        stray_lines = None
-        if sheet and (strays := possible_answers(sheet, self.assignment.exercises)):
-            source = f"{item.source}, line {strays[0].line}"
-            digest = sha256(repr([stray.text for stray in strays]).encode(errors="replace")).hexdigest()
-            self.keys[source] = (key(f"lines of {student.id}", digest),)
-            more = f", and {counted(len(strays) - 1, 'more line')}," if strays[1:] else ""
-            stray_lines = Entry(source, Fate.PASSED_OVER, f"{quote(strays[0].text)}{more} under no known label.")
-            if self._contents.decision(Item(source, self.keys[source])) is None:
-                sheet, stray_lines = replace(sheet, strays=[]), stray_lines._replace(reason=LEFT_OUT)
-        self.submissions[student.id].append(
-            Submission(
-                item.source, sheet, tuple(entries), stray_lines, name=item.file.name if item.file else "",
-                sender=attempt.sender, vouched=owner.vouched, confirmed=bool(picked), order=attempt.order,
-                submitted=attempt.submitted, late=attempt.late,
-                flags=() if picked else self._mismatch(item, owner, student),
-            )
+        if attempt.doubt and sheet and not picked:
+            reason = f"{attempt.doubt} Count it, as on time, with `handfit assign`, or leave it out with --ignore."
+            entries = [item.look(reason) if entry.source == item.source else entry for entry in entries]
+        stray_lines = sheet and self._stray_lines(item, sheet, student)
+        if sheet and stray_lines and self._contents.is_left_out(stray_lines):
+            sheet, stray_lines = replace(sheet, strays=[]), stray_lines.passed_over(LEFT_OUT)
+        submission = Submission(
+            item.source, sheet, tuple(entries),
+            stray_lines=stray_lines.entry(Fate.PASSED_OVER, stray_lines.reason) if stray_lines else None,
+            keys=frozenset(one.keys[0] for one in attempt.items), name=item.file.name if item.file else "",
+            sender=attempt.sender, vouched=owner.vouched, confirmed=bool(picked),
+            order=attempt.order, submitted=attempt.submitted, late=attempt.late,
+            flags=() if picked else self._mismatch(item, owner, student),
         )  # fmt: skip
+        self.submissions[student.id].append(submission)
+
+    def _stray_lines(self, item: Item, sheet: Sheet, student: Student) -> Item | None:
+        """A sheet's unlabelled lines that might hold answers, as one item that the instructor can leave out."""
+        if not (strays := possible_answers(sheet, self.assignment.exercises)):
+            return None
+        source = f"{item.source}, line {strays[0].line}"
+        digest = sha256(repr([stray.text for stray in strays]).encode(errors="replace")).hexdigest()
+        more = f", and {counted(len(strays) - 1, 'more line')}," if strays[1:] else ""
+        reason = f"{quote(strays[0].text)}{more} under no known label."
+        self.items[source] = Item(source, (key(student.id, digest),), reason=reason, part=Part.LINES)
+        return self.items[source]
 
     def _mismatch(self, item: Item, owner: Owner, student: Student) -> tuple[Flag, ...]:
         if owner.doubt:

@@ -6,6 +6,7 @@ ever taken for a download, a form, a grading worksheet or a classmate's work.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -26,32 +27,50 @@ DEEPEST = 40
 
 
 def read_attempts(deliveries: Iterable[Sequence[File]], contents: Contents) -> list[Attempt]:
-    found = [one for files in deliveries for one in _read_folder("", files, 0, contents)]
+    found = [one for files in _regrouped(deliveries) for one in _read_folder(files, 0, contents)]
     attempts = [one for one in found if isinstance(one, Attempt)]
     attempts = with_worksheets(attempts, [one for one in found if isinstance(one, Participant)], contents)
     return with_owners(with_logins(attempts, contents), contents)
 
 
-def _read_folder(name: str, files: Sequence[File], depth: int, contents: Contents) -> Iterator[Found]:
+def _regrouped(deliveries: Iterable[Sequence[File]]) -> Iterator[Sequence[File]]:
+    """Put a download together again whose entries were given one by one, as in `submissions/*`.
+
+    Where a later run gives an entry again with other contents, the folder is a new download from then on.
+    """
+    folders: dict[str, dict[str, Sequence[File]]] = defaultdict(dict)
+    renewed_in: dict[str, int] = {}
+    for files in deliveries:
+        name, run = files[0].name.partition("/")[0], files[0].run
+        if not files[0].place or not any(service.pattern.fullmatch(name) for service in SERVICES):
+            yield files
+            continue
+        beside = files[0].place.removesuffix(files[0].name)
+        if name in folders[beside] and renewed_in.get(beside) != run:
+            renewed_in[beside] = run
+            yield [file for entry in folders[beside].values() for file in entry]
+        folders[beside][name] = files
+    yield from ([file for entry in folder.values() for file in entry] for folder in folders.values())
+
+
+def _read_folder(files: Sequence[File], depth: int, contents: Contents) -> Iterator[Found]:
     entries = entries_of(files, depth)
-    count = len(entries)
-    while attempts := _read_download(entries, contents):
+    while attempts := _read_download(entries, depth, contents):
         yield from attempts
     for entry, attempt in read_repositories(entries, depth, contents).items():
         del entries[entry]
         yield attempt
-    if len(entries) == count and (own := read_own_folder(name, files, contents)):
-        yield own
-        return
     for entry, found in entries.items():
         below = inside(found, depth) if depth < DEEPEST else []
-        if below:
-            yield from _read_folder(entry, below, depth + 1, contents)
+        if below and (own := read_own_folder(entry, below, contents)):
+            yield own
+        elif below:
+            yield from _read_folder(below, depth + 1, contents)
         for file in (file for file in found if not below or file.name.count("/") == depth):
             yield from read_loose(file, contents)
 
 
-def _read_download(entries: dict[str, list[File]], contents: Contents) -> list[Attempt]:
+def _read_download(entries: dict[str, list[File]], depth: int, contents: Contents) -> list[Attempt]:
     """Take out the entries of the service that has the most of them.
 
     If that is under half of the folder, it is no download, and anyone could have named the files. Their names then
@@ -63,7 +82,11 @@ def _read_download(entries: dict[str, list[File]], contents: Contents) -> list[A
         return [(match, files) for name, files in entries.items() if (match := service.pattern.fullmatch(name))]
 
     def sure(service: Service) -> Claimed:
-        return [(m, files) for m, files in fitting(service) if service.is_sure(m, shown > 1, contents.directory)]
+        return [
+            (m, files)
+            for m, files in fitting(service)
+            if service.is_sure(m, shown > 1 and depth > 0, contents.directory)
+        ]
 
     service, claimed = max(((service, sure(service)) for service in SERVICES), key=lambda found: len(found[1]))
     if not claimed:
@@ -75,8 +98,5 @@ def _read_download(entries: dict[str, list[File]], contents: Contents) -> list[A
     attempts = list(service.read(claimed, contents))
     if not is_download:
         return [replace(attempt, sender=None, order=None) for attempt in attempts]
-    own = [
-        replace(contents.item(file), passed=True, reason="the service adds it.")
-        for file in entries.pop(service.own_file, [])
-    ]
+    own = [contents.item(file).passed_over("the service adds it.") for file in entries.pop(service.own_file, [])]
     return [*attempts, Attempt(own)]

@@ -30,42 +30,74 @@ class Owner(NamedTuple):
 
 
 class Senders:
+    """`owners` has the student of each account: first those that a service or the instructor names, then the rest."""
+
     def __init__(self, attempts: Iterable[Attempt], contents: Contents) -> None:
         self.contents, self.directory = contents, contents.directory
-        sent: dict[Sender, list[Attempt]] = defaultdict(list)
-        for attempt in attempts:
-            if attempt.sender:
-                sent[attempt.sender].append(attempt)
-        # Of two copies of a sender, the one that the service says more about is kept.
-        sent = {max((a.sender or s for a in found), key=_detail): found for s, found in sent.items()}
-        self._candidates = {sender: self.directory.same_as(sender.identifiers, sender.name) for sender in sent}
-        namesakes = Counter((s.service, student.id) for s, found in self._candidates.items() for student in found)
-        self.owners: dict[Sender, Owner] = {}
+        self._attempts = _by_sender(attempts)
+        self._candidates = {
+            sender: self.directory.same_as(sender.identifiers, sender.name) for sender in self._attempts
+        }
+        self.owners = self._named()
+        self.owners |= self._claimed([sender for sender in self._attempts if sender not in self.owners])
+
+    def _named(self) -> dict[Sender, Owner]:
+        """A name is enough only if it fits one student, and no other sender of the service has it."""
+        fitting = Counter((s.service, student.id) for s, found in self._candidates.items() for student in found)
+        owners = {}
         for sender, found in self._candidates.items():
-            if len(found) == 1 and (
-                namesakes[sender.service, found[0].id] == 1 or self.directory.matching(sender.identifiers)
-            ):
-                self.owners[sender] = Owner(found[0], vouched=True)
-            elif len(chosen := self._chosen_by_hand(sent[sender])) == 1:
-                self.owners[sender] = Owner(chosen[0], vouched=True)
-        self._taken = {(sender.service, owner.student.id) for sender, owner in self.owners.items() if owner.student}
-        claims = {sender: self._claims(sender, found) for sender, found in sent.items() if sender not in self.owners}
-        self._claimed = Counter((sender.service, student.id) for sender, found in claims.items() for student in found)
-        self.owners |= {sender: self._by_claim(sender, found, sent[sender]) for sender, found in claims.items()}
+            by_identifier = self.directory.matching(sender.identifiers)
+            if len(found) != 1 or not (by_identifier or fitting[sender.service, found[0].id] == 1):
+                found = self._chosen_by_hand(self._attempts[sender])
+            if len(found) == 1:
+                owners[sender] = Owner(found[0], vouched=True)
+        return owners
+
+    def _claimed(self, senders: Sequence[Sender]) -> dict[Sender, Owner]:
+        taken = {(sender.service, owner.student.id) for sender, owner in self.owners.items() if owner.student}
+        claims = {sender: self._claims(sender) for sender in senders}
+        claimants = Counter((sender.service, student.id) for sender, found in claims.items() for student in found)
+        owners = {}
+        for sender, claimed in claims.items():
+            possible = [
+                student
+                for student in self._candidates[sender] or claimed
+                if (sender.service, student.id) not in taken and not contradicts(student, sender.identifiers, ACCOUNTS)
+            ]
+            contested = any(claimants[sender.service, student.id] > 1 for student in claimed)
+            if doubt := self._doubt(sender, claimed, possible, contested):
+                owners[sender] = Owner(None, doubt=doubt, suspects=possible)
+            elif names_agree(sender.name, claimed[0].name):
+                owners[sender] = Owner(claimed[0])
+            else:
+                owners[sender] = Owner(claimed[0], doubt=f"gives this student's id, but came from {_described(sender)}")
+        return owners
+
+    def _doubt(self, sender: Sender, claimed: Sequence[Student], possible: Sequence[Student], contested: bool) -> str:
+        """Why the id that a sender typed does not serve, if it does not."""
+        candidates, who = self._candidates[sender], _described(sender)
+        if len(claimed) != 1:
+            doubt = _why_not(claimed or candidates, [sheet for one in self._attempts[sender] for sheet in one.sheets])
+            return doubt if candidates else f"{who} is not known, and {doubt}"
+        if claimed[0] not in possible:
+            return f"it gives the id {quote(claimed[0].id)}, but {who} is not that student"
+        return f"another sender gives the id {quote(claimed[0].id)} too" if contested else ""
 
     def owner(self, attempt: Attempt) -> Owner:
         if attempt.sender:
             return self.owners[attempt.sender]
         if len(chosen := self._chosen_by_hand([attempt])) == 1:
             return Owner(chosen[0], vouched=True)
-        found = self.typed(attempt.sheets)
-        if attempt.named_for and not any(sheet.ids for sheet in attempt.sheets):
-            found = distinct([*found, *self.directory.by("id", attempt.named_for)])
-        if len(found) != 1:
-            return Owner(None, doubt=_why_not(found, attempt.sheets), suspects=found)
-        if attempt.named_for not in ("", found[0].id):
-            return Owner(found[0], doubt=f"is named for {quote(attempt.named_for)}, but gives this student's id")
-        return Owner(found[0])
+        found, named_for = self.typed(attempt.sheets), self.directory.by("id", attempt.named_for)
+        if named_for and (named_for[0] in found or (not any(sheet.ids for sheet in attempt.sheets) and not found)):
+            return Owner(named_for[0])
+        if named_for and found:
+            doubt = f"it is named for {quote(attempt.named_for)}, but says that it is from {quote(found[0].id)}"
+            return Owner(None, doubt=doubt, suspects=named_for)
+        if len(found) == 1:
+            return Owner(found[0])
+        says_nothing = not attempt.sheets  # Then what it is matters more than whose.
+        return Owner(None, doubt="" if says_nothing else _why_not(found, attempt.sheets), suspects=found or named_for)
 
     def typed(self, sheets: Iterable[Sheet]) -> list[Student]:
         """The students that sheets say they are from. A name serves where no id is typed, and must not be another's."""
@@ -77,35 +109,23 @@ class Senders:
         return distinct(found)
 
     def _chosen_by_hand(self, attempts: Iterable[Attempt]) -> list[Student]:
-        decisions = (self.contents.decision(item) for attempt in attempts for item in attempt.items)
-        return distinct(student for id_ in decisions if id_ for student in self.directory.by("id", id_))
+        return distinct(filter(None, (self.contents.given_to(item) for one in attempts for item in one.items)))
 
-    def _claims(self, sender: Sender, attempts: Sequence[Attempt]) -> list[Student]:
+    def _claims(self, sender: Sender) -> list[Student]:
         """Who a sender says they are. Where they type nothing, the start of their address may be a login."""
-        typed = self.typed(sheet for attempt in attempts for sheet in attempt.sheets)
+        typed = self.typed(sheet for attempt in self._attempts[sender] for sheet in attempt.sheets)
         return typed or self.directory.matching({"login": sender.identifiers.get("email", "").partition("@")[0]})
 
-    def _by_claim(self, sender: Sender, claims: Sequence[Student], attempts: Sequence[Attempt]) -> Owner:
-        candidates, who = self._candidates[sender], _described(sender)
-        possible = [
-            student
-            for student in (candidates or claims)
-            if (sender.service, student.id) not in self._taken
-            and not contradicts(student, sender.identifiers, ACCOUNTS)
-        ]
-        if len(claims) != 1:
-            doubt = _why_not(claims or candidates, [sheet for attempt in attempts for sheet in attempt.sheets])
-            return Owner(None, doubt=doubt if candidates else f"{who} is not known, and {doubt}", suspects=possible)
-        (student,) = claims
-        if student not in possible:
-            return Owner(
-                None, doubt=f"it gives the id {quote(student.id)}, but {who} is not that student", suspects=possible
-            )
-        if self._claimed[sender.service, student.id] > 1:
-            return Owner(None, doubt=f"another sender gives the id {quote(student.id)} too", suspects=possible)
-        if not names_agree(sender.name, student.name):
-            return Owner(student, doubt=f"gives this student's id, but came from {who}")
-        return Owner(student)
+
+def _by_sender(attempts: Iterable[Attempt]) -> dict[Sender, list[Attempt]]:
+    """Where downloads say different things of one account, the fullest is kept as the key."""
+    sent: dict[Sender, list[Attempt]] = defaultdict(list)
+    fullest: dict[Sender, Sender] = {}
+    for attempt in attempts:
+        if sender := attempt.sender:
+            sent[sender].append(attempt)
+            fullest[sender] = max(sender, fullest.get(sender, sender), key=_detail)
+    return {fullest[sender]: found for sender, found in sent.items()}
 
 
 def _detail(sender: Sender) -> tuple[int, str, str]:

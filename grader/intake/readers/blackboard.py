@@ -33,7 +33,10 @@ def _read(claimed: Claimed, contents: Contents) -> Iterator[Attempt]:
             items[sender, time] += [_receipt(sent(sender, file), contents) for file in files]
         else:
             items[sender, time] += items_of(sender, files, contents)
-    return (at(Attempt(found, sender), time, contents) for (sender, time), found in items.items())
+    for (sender, time), found in items.items():
+        attempt = at(Attempt(found, sender), time, contents)
+        # Work for another item of the course is not a later attempt at this one.
+        yield replace(attempt, order=attempt.order and (sender.account, attempt.order[1]))
 
 
 def _typed(receipt: str) -> str:
@@ -45,7 +48,7 @@ def _typed(receipt: str) -> str:
 def _receipt(file: File, contents: Contents) -> Item:
     with suppress(HandfitError):
         if not _typed(contents.text(file)).strip("#\n "):
-            return replace(contents.item(file), passed=True, reason="it is Blackboard's receipt.")
+            return contents.item(file).passed_over("it is Blackboard's receipt.")
     return contents.page(file, _typed)
 
 

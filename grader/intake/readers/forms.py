@@ -9,18 +9,18 @@ from hashlib import sha256
 from handfit.core.directory import fold
 from handfit.core.errors import counted, quote, some_of
 from handfit.core.tables import Row
-from handfit.grader.intake.attempts import Attempt, Item, Sender
+from handfit.grader.intake.attempts import Attempt, Item, Part, Sender
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.responses import Responses, read_times
 from handfit.grader.intake.store import File, key
-from handfit.grader.results import Entry, Fate
+from handfit.grader.results import Fate
 from handfit.grader.sheets import Answer, Sheet
 
 SERVICE = "form"
 OVERFLOWS = "the row has more cells than the heading, as when decimal commas are not in quotation marks"
 
 
-def heading_entry(responses: Responses, item: Item, contents: Contents) -> Entry:
+def _heading(responses: Responses, item: Item, contents: Contents) -> Item:
     """The table as a whole, with the columns that it lacks and those that were not used."""
     layout = responses.layout
     assert layout.header
@@ -29,9 +29,9 @@ def heading_entry(responses: Responses, item: Item, contents: Contents) -> Entry
         labels = some_of([quote(contents.assignment.label(*place)) for place in responses.lacking], 5)
         unknown = f", and no step is labelled {some_of(unused, 5)}" if unused else ""
         remedy = "Mend the headings and give the table again, or give those steps 0 points."
-        return item.entry(Fate.NEEDS_A_LOOK, f"no column is headed {labels}{unknown}. {remedy}")
+        return item.settled(Fate.NEEDS_A_LOOK, f"no column is headed {labels}{unknown}. {remedy}")
     ignored = f" Did not use {some_of(unused, 8)}." if unused else ""
-    return item.entry(Fate.COUNTED, f"a table of {counted(len(layout.body), 'row')}.{ignored}")
+    return item.settled(Fate.COUNTED, f"a table of {counted(len(layout.body), 'row')}.{ignored}")
 
 
 def row_item(file: File, table: Item, row: Row, sheet: Sheet | None = None) -> Item:
@@ -39,16 +39,17 @@ def row_item(file: File, table: Item, row: Row, sheet: Sheet | None = None) -> I
     keys = [key("row", sha256(repr(row.filled).encode(errors="replace")).hexdigest())]
     if sheet:
         keys.append(key(f"{file.name}, line {row.line}", sha256(repr(sheet.typed).encode()).hexdigest()))
-    return Item(f"{table.source}, line {row.line}", tuple(keys), sheet, is_row=True, file=file)
+    return Item(f"{table.source}, line {row.line}", tuple(keys), sheet, part=Part.ROW, file=file)
 
 
 def read_form(responses: Responses, file: File, table: Item, contents: Contents) -> Iterator[Attempt]:
     layout, assignment = responses.layout, contents.assignment
     assert layout.header
     times = read_times(layout, assignment.zone, assignment.due_time)
+    yield Attempt([_heading(responses, table, contents)])
     for row in responses.table.rows:
         if row.line < layout.header.line or (row is not layout.header and row.filled == layout.header.filled):
-            yield Attempt([replace(row_item(file, table, row), passed=True, reason="it is a title or a heading.")])
+            yield Attempt([row_item(file, table, row).passed_over("it is a title or a heading.")])
         elif row is not layout.header:
             sheet = responses.sheet(row)
             item, collected = row_item(file, table, row, sheet), responses.collected.identifiers(row)
@@ -56,7 +57,7 @@ def read_form(responses: Responses, file: File, table: Item, contents: Contents)
                 doubts = {place: Answer(row.get(column), doubt=OVERFLOWS) for column, place in responses.places.items()}
                 item = replace(item, sheet=sheet.with_answers(doubts))
             elif sheet.empty and row.line not in times and not collected:
-                item = replace(item, passed=True, reason="nothing is entered in it.")
+                item = item.passed_over("no answers are entered in it.")
             email = collected.get("email")
             sender = Sender(SERVICE, fold(email), collected, responses.collected.name(row)) if email else None
             attempt = Attempt([item], sender)

@@ -8,70 +8,63 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from handfit.core.assignment import ANSWERS, KEY, STUDENTS
-from handfit.core.errors import HandfitError, counted
+from handfit.core.assignment import ANSWERS, INSTRUCTOR, KEY, STUDENTS
+from handfit.core.errors import HandfitError
 from handfit.core.rosters import roster_layout
 from handfit.core.tables import Table
 from handfit.grader.documents import suffix
 from handfit.grader.intake.attempts import Attempt
 from handfit.grader.intake.contents import TABLES, Contents, unread
-from handfit.grader.intake.readers.forms import heading_entry, read_form, row_item
+from handfit.grader.intake.readers.forms import read_form
 from handfit.grader.intake.readers.moodle import Participant, read_worksheet
 from handfit.grader.intake.responses import Responses
 from handfit.grader.intake.store import File
-from handfit.grader.results import Fate
 
 AS_ISSUED = re.compile(rf"(?:.*/)?{STUDENTS}/[^/]+/{ANSWERS}")
+NAMED_AS_THE_KEY = "it is named as the answer key is. If it holds students' work, rename it and give it again."
 Found = Attempt | Participant
 
 
 def read_loose(file: File, contents: Contents) -> Iterator[Found]:
-    item, path = contents.item(file), PurePosixPath(file.name)
-    if not item.passed and path.name == KEY:
-        item = replace(item, passed=True, reason="it is the answer key.")
-    if item.passed:
-        yield Attempt([item])
-        return
-    if suffix(file.name) in TABLES:
+    item, owner = contents.item(file), _owner(PurePosixPath(file.name).stem, contents)
+    tables: list[Table] = []
+    if item.fate:
+        pass
+    elif PurePosixPath(file.name).name == KEY:  # The key as it is now is known by its content, when it is given.
+        is_key = file.name.endswith(f"{INSTRUCTOR}/{KEY}") or not file.place
+        item = item.passed_over("it is an answer key.") if is_key else replace(item, reason=NAMED_AS_THE_KEY)
+    elif suffix(file.name) in TABLES:
         try:
             tables = contents.tables(file)
         except HandfitError as error:
-            yield Attempt([unread(item, error)], named_for=_owner(path.stem, contents))
-            return
+            item = unread(item, error)
     else:
         (item,) = contents.items(file)
         tables = [] if item.sheet and not item.sheet.empty else _tables_in_text(file, contents)
-    for table in tables:
-        yield from _read_table(file, table, len(tables) > 1, contents)
-    if not tables:
         if item.sheet and item.sheet.empty and not item.sheet.strays and AS_ISSUED.fullmatch(file.name):
-            item = replace(item, passed=True, reason="it lies where it was issued, with nothing typed in.")
-        yield Attempt([item], named_for=_owner(path.stem, contents))
+            item = item.passed_over("it lies where it was issued, with nothing typed in.")
+    for table in tables:
+        yield from _read_table(file, table, len(tables) > 1, owner, contents)
+    if not tables:
+        yield Attempt([item], named_for=owner)
 
 
 def read_own_folder(name: str, files: Sequence[File], contents: Contents) -> Attempt | None:
-    """A folder or zip that is named for one student is one attempt, unless a sheet in it gives another's id."""
+    """A folder or zip that is named for one student is one attempt, unless its sheets are from a group of others."""
     owner = _owner(name.removesuffix(".zip"), contents)
     if not owner or all(file.passed or AS_ISSUED.fullmatch(file.name) for file in files):
         return None
     items = [item for file in files for item in contents.items(file)]
-    typed = {
-        student.id
-        for item in items
-        if item.sheet
-        for id_ in item.sheet.ids
-        for student in contents.directory.typed(id_)
-    }
-    return Attempt(items, named_for=owner) if typed <= {owner} else None
+    ids = (id_ for item in items if item.sheet for id_ in item.sheet.ids)
+    others = {student.id for id_ in ids for student in contents.directory.typed(id_)} - {owner}
+    return Attempt(items, named_for=owner) if len(others) < 2 else None
 
 
 def _owner(name: str, contents: Contents) -> str:
     """The student that a file or folder is named for. A name such as 1 or 02 is more likely just a count."""
-    found = (
-        []
-        if name.isdigit() and len(name) < 3
-        else contents.directory.typed(name) or contents.directory.by("file_name", name)
-    )
+    if name.isdigit() and len(name) < 3:
+        return ""
+    found = contents.directory.typed(name) or contents.directory.by("file_name", name)
     return found[0].id if len(found) == 1 else ""
 
 
@@ -90,28 +83,21 @@ def _is_worksheet(table: Table) -> bool:
     return bool(table.rows) and "participant" in roster_layout(table).columns
 
 
-def _read_table(file: File, table: Table, among_tabs: bool, contents: Contents) -> Iterator[Found]:
+def _read_table(file: File, table: Table, among_tabs: bool, owner: str, contents: Contents) -> Iterator[Found]:
     item = contents.item(file, table)
-    if item.passed:
+    if item.fate:
         yield Attempt([item])
     elif responses := Responses.find(table, contents.assignment):
-        yield Attempt([], own_entries=[(item, heading_entry(responses, item, contents))])
         yield from read_form(responses, file, item, contents)
     elif _is_worksheet(table):
-        layout = roster_layout(table)
-        heading = item.entry(Fate.COUNTED, f"Moodle's grading worksheet, of {counted(len(layout.body), 'row')}.")
-        rows = [row_item(file, item, row) for row in table.rows if row is not layout.header]
-        yield Attempt(
-            [], own_entries=[(item, heading), *((r, r.entry(Fate.COUNTED, "it says who and when.")) for r in rows)]
-        )
-        yield from read_worksheet(layout, file, item, contents)
+        yield from read_worksheet(table, file, item, contents)
     else:
         item = contents.table_as_sheet(file, table)
         if among_tabs and not item.sheet and not _may_hold_work(table, contents):
-            item = replace(item, passed=True, reason="it names no student, and has no answers under their labels.")
+            item = item.passed_over("it names no student, and has no answers under their labels.")
         elif not item.sheet:
             item = replace(item, reason=f"{item.reason} A table of the class needs an id column beside them.")
-        yield Attempt([item], named_for=_owner(PurePosixPath(file.name).stem, contents))
+        yield Attempt([item], named_for=owner)
 
 
 def _may_hold_work(table: Table, contents: Contents) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handfit.core.errors import quote
-from handfit.core.rosters import Layout
+from handfit.core.errors import counted, quote
+from handfit.core.rosters import roster_layout
+from handfit.core.tables import Table
 from handfit.core.times import Moment
 from handfit.grader.intake.attempts import Attempt, Item, Sender
 from handfit.grader.intake.contents import Contents
@@ -17,6 +18,7 @@ from handfit.grader.intake.readers.folders import Claimed, Service, items_of
 from handfit.grader.intake.readers.forms import row_item
 from handfit.grader.intake.responses import read_times
 from handfit.grader.intake.store import File
+from handfit.grader.results import Fate
 
 SERVICE = "Moodle"
 NAME = re.compile(r"(?P<folder>(?P<name>[^_]*)_(?P<participant>\d+)_assignsubmission_[a-z]+_?).*")
@@ -44,14 +46,18 @@ class Participant(NamedTuple):
     status: str
 
 
-def read_worksheet(layout: Layout, file: File, table: Item, contents: Contents) -> Iterator[Participant]:
+def read_worksheet(table: Table, file: File, item: Item, contents: Contents) -> Iterator[Attempt | Participant]:
+    layout = roster_layout(table)
     times = read_times(layout, contents.assignment.zone, contents.assignment.due_time)
+    yield Attempt([item.settled(Fate.COUNTED, f"Moodle's grading worksheet, of {counted(len(layout.body), 'row')}.")])
+    rows = {row.line: row_item(file, item, row) for row in table.rows if row is not layout.header}
+    yield from (Attempt([row.settled(Fate.COUNTED, "it says who and when.")]) for row in rows.values())
     for row in layout.body:
         identifiers, status = layout.identifiers(row), row.get(layout.column("status")).lower()
         number = identifiers.pop("participant", "")
         sender = Sender(SERVICE, number, identifiers or {"participant": number}, layout.name(row))
-        item = row_item(file, table, row)
-        yield Participant(item, sender, row.get(layout.columns.get("time")), times.get(row.line), status)
+        if not contents.is_left_out(rows[row.line]):
+            yield Participant(rows[row.line], sender, row.get(layout.columns.get("time")), times.get(row.line), status)
 
 
 def with_worksheets(attempts: Sequence[Attempt], rows: Sequence[Participant], contents: Contents) -> list[Attempt]:
@@ -74,20 +80,26 @@ def _participant(attempts: Sequence[Attempt], rows: Sequence[Participant], conte
     sender = max(senders, key=lambda sender: ("participant" not in sender.identifiers, bool(sender.name)))
     timed = [row for row in rows if row.moments] or [row for row in rows if row.moments is not None]
     times = sorted({tuple(row.moments or ()): row for row in timed}.values(), key=lambda row: tuple(row.moments or ()))
+    if not attempts and times and times[-1].status.startswith("submitted"):
+        reason = f"Moodle has work from {quote(times[-1].time)} that no zip holds. Give `handfit grade` the zip."
+        yield _at(Attempt([replace(times[-1].item, reason=reason)], sender), times[-1], contents)
     versions = _versions(attempts)
-    stamps = {stamp for stamp, _ in versions}
-    in_order = len(versions) == 1 or (len(versions) == len(times) == len(stamps) and "" not in stamps)
+    stamps = {stamp for stamp, _ in versions if stamp}
+    one_piece_of_work = len(versions) == 1 and len(attempts) >= len(times) > 0
     for place, (_, copies) in enumerate(versions):
-        for attempt in copies:
-            yield _timed(
-                replace(attempt, sender=sender), times[place : place + 1] if in_order else times, in_order, contents
-            )
-    for row in times[len(versions) :]:
-        if row.status.startswith("submitted") and contents.decision(row.item) is not None:
-            reason = (
-                f"Moodle has work from {quote(row.time)} that no zip holds. Download the submissions, and give them."
-            )
-            yield _timed(Attempt([replace(row.item, reason=reason)], sender), [row], True, contents)
+        for attempt in (replace(copy, sender=sender) for copy in copies):
+            if one_piece_of_work or len(versions) == len(times) == len(stamps):
+                yield _at(attempt, times[place], contents)
+            elif len(times) > len(versions):
+                yield replace(
+                    attempt, doubt="Moodle's worksheets show more hand-ins from this student than the zips hold."
+                )
+            elif any(option.late or option.doubt for option in (_at(attempt, row, contents) for row in times)):
+                yield replace(
+                    attempt, doubt="this student handed in late too, and Moodle does not say which work that was."
+                )
+            else:
+                yield attempt
 
 
 def _versions(attempts: Sequence[Attempt]) -> list[tuple[str, list[Attempt]]]:
@@ -101,11 +113,8 @@ def _versions(attempts: Sequence[Attempt]) -> list[tuple[str, list[Attempt]]]:
     return sorted(zip(stamps, copies.values(), strict=True), key=lambda version: version[0])
 
 
-def _timed(attempt: Attempt, rows: Sequence[Participant], paired: bool, contents: Contents) -> Attempt:
+def _at(attempt: Attempt, row: Participant, contents: Contents) -> Attempt:
+    """With no due time of the assignment's own, Moodle's word on lateness serves."""
     due = contents.assignment.due_time
-    options = [attempt.timed(row.moments or (), due, quote(row.time)) for row in rows]
-    if paired and options:
-        return options[0] if due else replace(options[0], late=bool(re.search(r"\blate\b", rows[0].status)))
-    if any(option.late or option.doubt for option in options):
-        return replace(attempt, doubt="Moodle's zips hold different work from this student, and some of it came late.")
-    return attempt
+    attempt = attempt.timed(row.moments or (), due, quote(row.time))
+    return attempt if due else replace(attempt, late=bool(re.search(r"\blate\b", row.status)))

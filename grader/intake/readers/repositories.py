@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
 from handfit.core.assignment import ANSWERS
+from handfit.grader.documents import suffix
 from handfit.grader.intake.attempts import Attempt, Item, Sender
-from handfit.grader.intake.contents import Contents
-from handfit.grader.intake.readers.folders import entries_of, inside, items_of, with_accounts
+from handfit.grader.intake.contents import TABLES, Contents
+from handfit.grader.intake.readers.folders import entries_of, inside, items_of, sent, with_accounts
 from handfit.grader.intake.store import File
 
 SERVICE = "repository"
@@ -17,29 +18,38 @@ MARKS = frozenset([".git", ".github", ".handfit"])
 
 
 def read_repositories(entries: Mapping[str, Sequence[File]], depth: int, contents: Contents) -> dict[str, Attempt]:
-    """The entries that are students' repositories. An instructor may keep a folder of sheets under git too."""
     found = {}
     for name, files in entries.items():
         within = entries_of(inside(files, depth), depth + 1)
-        if not MARKS & within.keys():
-            continue
-        sheet = next((same[0] for entry, same in within.items() if entry.lower() == ANSWERS), None)
-        endings = (name.split("-", cuts)[-1] for cuts in range(name.count("-") + 1))
-        if sheet or ".handfit" in within or any(map(contents.directory.typed, endings)):
+        if MARKS & within.keys() and _is_a_students(name, within.keys(), contents):
             sender = Sender(SERVICE, name)
+            sheet = next((same[0] for entry, same in within.items() if entry.lower() == ANSWERS), None)
             items = items_of(sender, [sheet], contents) if sheet else [_no_sheet(files[0], depth, contents)]
-            found[name] = Attempt([*items, *(_unread(file, contents) for file in files if file is not sheet)], sender)
+            is_blank = all(item.sheet and item.sheet.empty for item in items)
+            others = [_other(sent(sender, file), is_blank, contents) for file in files if file is not sheet]
+            found[name] = Attempt([*items, *others], sender)
     return found
 
 
-def _unread(file: File, contents: Contents) -> Item:
-    return replace(contents.item(file), passed=True, reason=file.passed or f"only a repository's {ANSWERS} is read.")
+def _is_a_students(name: str, within: Collection[str], contents: Contents) -> bool:
+    """An instructor may keep a whole folder of hand-ins under git too."""
+    endings = (name.split("-", cuts)[-1] for cuts in range(name.count("-") + 1))
+    if ".handfit" in within or any(map(contents.directory.typed, endings)):
+        return True
+    return [entry.lower() for entry in within if suffix(entry) in (".txt", ".zip", *TABLES)] == [ANSWERS]
+
+
+def _other(file: File, sheet_is_blank: bool, contents: Contents) -> Item:
+    item, reason = contents.item(file), f"only a repository's {ANSWERS} is marked."
+    if sheet_is_blank and suffix(file.name) == ".txt" and any(i.sheet and i.sheet.filled for i in contents.items(file)):
+        return replace(item, reason=f"this one has answers, but {reason}")
+    return item if item.fate else item.passed_over(reason)
 
 
 def _no_sheet(file: File, depth: int, contents: Contents) -> Item:
     name = "/".join(file.name.split("/")[: depth + 1])
     item = contents.item(File(name, sha256().hexdigest(), source=name))
-    return item if item.passed else replace(item, reason=f"it has no {ANSWERS}.")
+    return item if item.fate else replace(item, reason=f"it has no {ANSWERS}.")
 
 
 def with_owners(attempts: Sequence[Attempt], contents: Contents) -> list[Attempt]:
