@@ -1,6 +1,7 @@
 """Time each job, through its command and its function, beside a baseline from the same run.
 
-Usage: python benchmarks/speed.py [PART...]    Parts: marking documents commands (the default), browser, scale.
+Usage: python benchmarks/speed.py [PART...]
+Parts: marking, documents and commands (the default); downloads, browser, scale.
 Times are CPU time, of every process, unless they say wall. `scale` needs Unix, to read each command's peak memory.
 """
 

@@ -20,6 +20,8 @@ from handfit.core.problem import Problem
 
 CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
 UNTOUCHED = re.compile(r"(?:#.*\n|\n|id: .*\n|(?!#|id: ).*: \n)*")
+HOW_TO_ANSWER = "# Type each answer after its colon, and save the file as plain text."
+LEAVE_AS_IT_IS = "# Leave the next line as it is."
 EXAM = "exam"
 HINTS = {
     Kind.COLUMN: ", row by row with semicolons between",
@@ -93,12 +95,7 @@ def hint(step: Step) -> str:
 
 def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str, str] = {}, token: bool = True) -> str:
     """A student's sheet, blank or with `answers` by label. Without its `token` it can be graded but not checked."""
-    lines = [
-        f"# {printable(assignment.title)}",
-        "# Type each answer after its colon, and save the file as plain text.",
-        "",
-        f"id: {printable(student.id)}",
-    ]
+    lines = [f"# {printable(assignment.title)}", HOW_TO_ANSWER, "", f"id: {printable(student.id)}"]
     for index, exercise in enumerate(assignment.exercises):
         if len(assignment.exercises) > 1:
             lines += ["", f"# Problem {index + 1}: {printable(exercise.title)}"]
@@ -123,4 +120,4 @@ def with_check_line(sheet: bytes, line: str) -> bytes:
 
 
 def check_lines(assignment: Assignment, student: Student) -> str:
-    return f"\n# Leave the next line as it is.\n# handfit-check: {_token(assignment, student)}\n"
+    return f"\n{LEAVE_AS_IT_IS}\n# handfit-check: {_token(assignment, student)}\n"

@@ -42,6 +42,7 @@ REMARK = re.compile(
     r"|(?:we )?(?:do not |fail to )?reject(?: h0| the null(?: hypothesis)?)?)\.?"
 )
 CLOSE = 0.01
+PROBABILITY = Kind.PROBABILITY
 
 
 def read_answer(exercise: Exercise, step: Step, text: str, problem: Problem) -> Any:
@@ -49,10 +50,10 @@ def read_answer(exercise: Exercise, step: Step, text: str, problem: Problem) -> 
     if step.numeric:
         if not PLAIN.fullmatch(text):
             text = without_notes(text, step, exercise.method)
-        if step.kind is Kind.PROBABILITY:
+        if step.kind is PROBABILITY:
             return read_bound(text) or read_number(before_comparison(text), step.kind)
         readings = read_number(text, step.kind, (exercise.x.unit, exercise.y.unit))
-        if step.bounds[0] >= 0 and text[0] == "(" and "-" not in text:  # No sum of squares is a loss in accounts.
+        if text[0] == "(" and "-" not in text and step.bounds[0] >= 0:  # No sum of squares is a loss in accounts.
             return [Written(abs(value), decimals) for value, decimals in readings]
         return readings
     if step.kind is Kind.LINE:

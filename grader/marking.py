@@ -70,7 +70,9 @@ def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
 
 
 def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
-    return share_of(method.points[step], sum(map(method.credit.__getitem__, verdicts)) / len(verdicts))
+    credit = method.credit
+    share = credit[verdicts[0]] if len(verdicts) == 1 else sum(credit[verdict] for verdict in verdicts) / len(verdicts)
+    return share_of(method.points[step], share)
 
 
 class _Marking:
@@ -104,13 +106,12 @@ class _Marking:
                 raise Unreadable(f"the sheet also gives {quote(answer.rival)} for this step")
             if step.numeric and type(read) is not Bound:
                 check_meaning(answer.text, read, self.judge.work.truth[step.id])
+                self.judge.note(step, read)
         except Unreadable as reason:
             words = feedback.unreadable(self.method, step, answer.text, str(reason))
             self.outcomes[step.id] = Outcome(Verdict.UNREADABLE, words)
             return
         self.read[step.id] = read
-        if step.numeric and type(read) is not Bound:
-            self.judge.note(step, read)
 
     def _judge(self, step: Step, read: Any) -> None:
         if type(read) is Bound:

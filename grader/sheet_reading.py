@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
-from handfit.core.answer_sheet import CHECK_LINE, hint
+from handfit.core.answer_sheet import CHECK_LINE, HOW_TO_ANSWER, LEAVE_AS_IT_IS, hint
 from handfit.core.declarations import CHOICES, Kind, Step
 from handfit.core.errors import MAX_ANSWER_CHARACTERS
 from handfit.core.exercise import Exercise
@@ -48,12 +48,12 @@ def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
     reader = _Reader(text, exercises)
     room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
     for number, line in enumerate(text.splitlines(), 1):
-        if not line or line.isspace():
+        if not (line := line.lstrip()):
             continue
         if (room := room - 1) < 0:
             reader.sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read up to line {number})", number))
             break
-        reader.read(line.lstrip()[:LONGEST_LINE], number)
+        reader.read(line[:LONGEST_LINE], number)
     return reader.finished()
 
 
@@ -63,7 +63,8 @@ def _hinted(method: Method) -> dict[str, Step]:
     return {hint(step): step for step in method.asked}
 
 
-class Above(NamedTuple):
+@dataclass(slots=True)
+class Above:
     """The step that the line above was for, and the sheet that it went into. It `waits` if it had no value."""
 
     sheet: Sheet
@@ -76,6 +77,7 @@ class _Reader:
     def __init__(self, text: str, exercises: Sequence[Exercise]) -> None:
         self.text, self.exercises, self.sheet = text, exercises, Sheet.blank(len(exercises))
         self.issued = issued_places(exercises[0].method) if len(exercises) == 1 else {}
+        self.hints = [_hinted(exercise.method) for exercise in exercises]
         # The problem under whose heading the line stands.
         self.section = 0 if len(exercises) == 1 else None
         # What the line above was: a step's, the issued comment over a step, or an `id:` with nothing after it.
@@ -125,9 +127,11 @@ class _Reader:
 
     def _comment(self, line: str, number: int) -> None:
         """A comment is passed over, unless an answer may have been typed into it."""
-        hints = _hinted(self.exercises[self.section or 0].method)
+        hints = self.hints[self.section or 0]
         self.hinted = hints.get(line)
-        if self.hinted or self._starts_problem(line, number) or number == 1 or line.startswith("# >>"):
+        if self.hinted or line in (HOW_TO_ANSWER, LEAVE_AS_IT_IS):
+            return
+        if self._starts_problem(line, number) or number == 1 or line.startswith("# >>"):
             return
         if CHECK_LINE.match(line):
             self.sheet.has_check_line = True
@@ -181,7 +185,7 @@ class _Reader:
         if step.startswith("y_hat") and _is_equation(value, exercise):
             place, value = (problem, "line"), line.strip()
         sheet.put(*place, Answer(value, number))
-        self.above = Above(sheet, place, waits=not value)
+        self.above = Above(sheet, place, not value)
         if ("," in value or ";" in value) and len(value) <= MAX_ANSWER_CHARACTERS:
             self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, exercise.method)]
 
