@@ -18,6 +18,7 @@ from statistics import fmean, median
 
 import typst
 from accuracy import X_SCALES, Y_SCALES, any_data, any_steps
+from browsers import small_web, started
 from downloads import LAYOUTS, HandIn, Person, download, roster, table
 from scipy import stats
 from students import LONG, MISTAKES, Stuck, Student, invented
@@ -32,7 +33,6 @@ from handfit.core.steps import ASKABLE
 from handfit.core.tables import xlsx_bytes
 from handfit.generator.documents import Documents
 from handfit.generator.drawing import Drawer
-from handfit.generator.exports._pages import PYODIDE_CDN
 from handfit.grader.sheet_reading import read_sheet
 
 EXERCISE = f"x: {{name: Dose, range: [3, 18]}}\ny: {{name: Effect, range: [30, 140]}}\nn: [7, 10]\nsteps: {LONG}\n"
@@ -250,24 +250,17 @@ def downloads():
 
 
 def browser():
-    """Needs Chromium, and the Pyodide that `make test` installs."""
-    from playwright.sync_api import sync_playwright
-
+    """Needs Chromium and its driver, and the Pyodide that `make test` installs."""
     assignment = issue("page", 20)
     page_path = handfit.export_selfcheck("page").path.resolve()
-    modules = Path(__file__).parent.parent / "tests/browser/node_modules/pyodide"
     sheets = [worked(assignment, student, RNG.random() < 0.5) for student in assignment.students for _ in range(10)]
-    with sync_playwright() as playwright:
-        options = {"executable_path": shutil.which("chromium"), "args": ["--disable-background-networking"]}
-        page = playwright.chromium.launch(**options).new_page()
-        anyone = {"Access-Control-Allow-Origin": "*"}
-        page.route(f"{PYODIDE_CDN}*", lambda r: r.fulfill(path=modules / Path(r.request.url).name, headers=anyone))
+    with small_web() as web, started("chromium", web) as driver:
         start = time.perf_counter()
-        page.goto(page_path.as_uri())
-        page.wait_for_selector("body[data-grader=ready]")
+        driver.get(page_path.as_uri())
+        driver.execute_script("return graderSettled")
         row("the self-check page's grader starts, from disk", f"{time.perf_counter() - start:.1f} s wall")
-        script = "s => s.map(t => { const at = performance.now(); grader.check(t); return performance.now() - at })"
-        times = sorted(page.evaluate(script, sheets))
+        timing = "(sheet) => { const at = performance.now(); grader.check(sheet); return performance.now() - at }"
+        times = sorted(driver.execute_script(f"return arguments[0].map({timing})", sheets))
     figure = f"median {median(times):.0f} ms, 95% within {times[189]:.0f} ms, worst {times[-1]:.0f} ms"
     row("feedback in the browser, 200 sheets of 16 steps, half with a mistake", figure, "100 ms")
 

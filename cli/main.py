@@ -243,13 +243,14 @@ def solve(data: Path, form: str | None, out: Path | None, paper: str, **options:
 @click.argument("exercises", metavar="[EXERCISE]...", nargs=-1)
 @click.option("--out", metavar="FILE", type=PATH, default="handfit-practice.html", show_default=True)
 @click.option("--open/--no-open", "show", default=True, help="Open the page in a browser.")
-def practice(exercises: tuple[str, ...], out: Path, show: bool) -> None:
+@click.option("--pyodide", metavar="FOLDER", type=PATH, help="Copy this Pyodide beside the page, in place of its CDN.")
+def practice(exercises: tuple[str, ...], out: Path, show: bool, pyodide: Path | None) -> None:
     """Open a page of practice problems, with hints and solutions."""
     import webbrowser
 
-    exported = handfit.practice(*exercises, out=out)
+    exported = handfit.practice(*exercises, out=out, pyodide=pyodide)
     terminal.show_exported(exported)
-    if show:
+    if show and not pyodide:
         webbrowser.open(exported.path.resolve().as_uri())
 
 

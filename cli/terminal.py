@@ -75,11 +75,7 @@ def show_checked(checked: Checked, answers: bool) -> None:
     say()
     for stray in checked.strays[:10]:
         say(f"Line {stray.line} has no label that this sheet knows: {stray.text[:60]}")
-    unchecked = sum(step.withheld for _, step in steps)
-    say(
-        f"Score: {result.score:g} of {result.max_score:g}"
-        + f", with {counted(unchecked, 'choice')} still to be marked" * bool(unchecked)
-    )
+    say(f"Score: {result.total}")
 
 
 def _listing(title: str, lines: list[str]) -> None:
@@ -90,7 +86,7 @@ def _listing(title: str, lines: list[str]) -> None:
 
 
 def show_graded(graded: Graded) -> None:
-    from handfit.grader.reports import commonest_mistakes, first_errors
+    from handfit.grader.class_report import commonest_mistakes, first_errors, step_name
 
     def score(value: float | None) -> str:
         return "missing" if value is None else f"{value:g}"
@@ -108,9 +104,9 @@ def show_graded(graded: Graded) -> None:
     if fates := Counter(entry.fate.value for entry in graded.account):
         say("Files, tabs and rows: " + ", ".join(f"{count:,} {fate}" for fate, count in sorted(fates.items())) + ".")
     if firsts := first_errors(marked).most_common(3):
-        say("First went wrong at: " + ", ".join(f"{label} ({count})" for label, count in firsts))
+        say("First lost a mark at " + "; ".join(f"{step_name(graded.assignment, at)}: {n}" for at, n in firsts))
     if mistakes := commonest_mistakes(marked)[:3]:
-        say("Commonest mistakes: " + ", ".join(f"{m.mistake} at {m.label} ({len(m.students)})" for m in mistakes))
+        say("Commonest mistakes: " + "; ".join(f"{m.name} ({len(m.students)})" for m in mistakes))
     _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in graded.changes])
     _listing("Flags", [f"{s.id}: {flag.kind}. {flag.evidence}" for s in graded.students for flag in s.all_flags])
     _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])

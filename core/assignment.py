@@ -19,6 +19,7 @@ FORMAT = 1
 RECORD = "assignment.json"
 STUDENTS = "students"
 INSTRUCTOR = "instructor"
+SOLUTIONS = "solutions"
 RESULTS = "results"
 EXPORTS = "exports"
 SUBMISSIONS = "submissions"
@@ -58,7 +59,8 @@ class Student:
 class Assignment:
     """`due` is an ISO time with its offset. `url` is the address of the posted self-check page.
 
-    `replaced` keeps the data that redrawn students had before, in case they worked on them.
+    `replaced` keeps the data that redrawn students had before, in case they worked on them. `first_title` is
+    the title at issue, by which students' browsers know the assignment however it is renamed.
     """
 
     title: str
@@ -72,6 +74,7 @@ class Assignment:
     formats: tuple[str, ...] = ("pdf",)
     solutions: tuple[str, ...] = ("html",)
     url: str | None = None
+    first_title: str | None = None
 
     @property
     def max_score(self) -> float:

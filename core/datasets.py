@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handfit.core.digits import normalised, ungrouped
-from handfit.core.errors import MAX_DATA_DIGITS, MAX_FIXED_POINTS, HandfitError, counted, listed, quote, some_of
+from handfit.core.errors import MAX_DATA_DIGITS, HandfitError, counted, listed, quote, some_of
 from handfit.core.tables import HEADER_WITHIN, SUMMARY, Row, Table, heading_key, read_tables
 
 PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
@@ -20,6 +20,10 @@ EXTREME = re.compile(r"(?:min|max)(?:imum|\.)?:?|range:?", re.IGNORECASE)
 SPACED_DECIMALS = re.compile(r"\s*-?\d+,\d+\s+-?\d+,\d+\s*")
 ROW_NAMES = ("", "id", "row", "rownames", "no", "case", "obs", "index", "unnamed0")
 NO_HEADER = Row(0, [])
+
+
+class Ambiguous(HandfitError):
+    """A value such as 1,234, in a table that does not show which decimal mark it uses."""
 
 
 class DataSet(NamedTuple):
@@ -34,6 +38,7 @@ class Wanted(NamedTuple):
     """The headings of the columns and the name of the tab, where they are chosen.
 
     `how` says how this user can choose the columns. `names` are headings that settle it where nothing else does.
+    `mark` is the decimal mark, where the user has said it.
     """
 
     how: str
@@ -41,6 +46,7 @@ class Wanted(NamedTuple):
     y: str | None = None
     tab: str | None = None
     names: Sequence[str] = ()
+    mark: str = ""
 
 
 class Block(NamedTuple):
@@ -71,12 +77,17 @@ def readings(text: str) -> list[str]:
         return []
     sign = "-" if match[1] or "-" in (match[2], match[3]) else ""
     found = [f"{Decimal(f'{sign}0{digits}e{match[5] or 0}'):f}" for digits in ungrouped(match[4])]
+    if len(found) == 2 and re.match(r"\D*[$£¥]", text):  # A price such as $12,500 has no decimal comma.
+        del found[0]
     return [value for value in found if len(value) <= MAX_DATA_DIGITS]
 
 
 def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
     """The wanted columns, else those headed x and y, else the two that hold numbers, from the fullest tab."""
-    tables = read_tables(path, limit)
+    return data_in(read_tables(path, limit), path, limit, wanted)
+
+
+def data_in(tables: Sequence[Table], path: object, limit: int, wanted: Wanted) -> DataSet:
     if wanted.tab:
         tables = [table for table in tables if heading_key(table.tab or "") == heading_key(wanted.tab)]
         if not tables:
@@ -95,7 +106,7 @@ def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
     complete = [row for row in block.body if row.line not in gaps]
     if not complete:
         raise HandfitError("no row has both an x and a y.", name)
-    x, y = _values(name, complete, columns)
+    x, y = column_values(name, complete, columns, wanted.mark)
     _refuse_unlabelled_sums(name, complete, x, y)
     notes = list(_left_out(block, incomplete))
     if unused or (block.header.cells and columns != [block.column(heading) for heading in headings]):
@@ -105,18 +116,6 @@ def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
     if other_tabs := [quote(other.table.tab or "") for other in blocks if other is not block]:
         notes.append(f"{name} is the only tab that was read. There are numbers in {some_of(other_tabs)} too.")
     return DataSet(x, y, block.header.get(columns[0]) or "x", block.header.get(columns[1]) or "y", notes)
-
-
-def read_lists(x: str, y: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Data typed as two lists, with spaces, semicolons or commas between the values."""
-    columns = [
-        re.split(r",?[\s;]+" if re.search(r"\d,?[\s;]+\S", text) else ",", text.strip(" \n\t,;")) for text in (x, y)
-    ]
-    if len(columns[0]) != len(columns[1]) or len(columns[0]) > MAX_FIXED_POINTS:
-        counts = f"there are {len(columns[0])} values of x and {len(columns[1])} of y"
-        raise HandfitError(f"{counts}. Give as many of each, up to the limit of {MAX_FIXED_POINTS}.")
-    xs, ys = _values("", [Row(0, list(pair)) for pair in zip(*columns, strict=True)], (0, 1))
-    return xs, ys
 
 
 def _numeric(row: Row) -> list[int]:
@@ -215,10 +214,10 @@ def _left_out(block: Block, incomplete: Sequence[Row]) -> Iterator[str]:
             yield f"{block.table.name}: left out {counted(len(rows), 'row')} {why}: {lines}."
 
 
-def _values(name: str, body: Sequence[Row], columns: Sequence[int]) -> list[tuple[str, ...]]:
-    """Read each cell. The rest of the table settles whether 1,234 or 1.234 holds a decimal mark."""
+def column_values(name: str, body: Sequence[Row], columns: Sequence[int], mark: str = "") -> list[tuple[str, ...]]:
+    """Read each cell. The decimal `mark`, or else the rest of the table, settles what 1,234 or 1.234 means."""
     cells = [[(row.line, text := row.get(column), readings(text)) for row in body] for column in columns]
-    marks = {
+    marks = set(mark) or {
         "," if text.rfind(",") > text.rfind(".") else "."
         for column in cells
         for _, text, found in column
@@ -237,7 +236,7 @@ def _values(name: str, body: Sequence[Row], columns: Sequence[int]) -> list[tupl
             )
         if len(marks) != 1:
             message = f"{quote(text)} could be {found[0]} or {found[1]}. Use a decimal point, and no digit grouping."
-            raise HandfitError(message, name, line)
+            raise Ambiguous(message, name, line)
         return found["." in marks]
 
     return [tuple(value(*cell) for cell in column) for column in cells]

@@ -97,6 +97,7 @@ class Step:
     their own data. `magnifies` names the steps that, if asked, let this one be used at the asked precision on a
     `Shown.BY_INPUT` route. `bounds` are the values that it can take at all. `family` is the id that an exercise
     uses for all copies of a repeated step. A decision's `tests` are its pairs of statistic and yardstick.
+    `in_words` is printed in place of a formula that would be the answer itself.
     """
 
     id: str
@@ -113,6 +114,7 @@ class Step:
     askable: bool = True
     tests: tuple[tuple[str, str], ...] = ()
     options: tuple[Option, ...] = ()
+    in_words: str = ""
 
     @cached_property
     def formula(self) -> Formula:

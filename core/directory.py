@@ -21,6 +21,11 @@ def fold(identifier: str) -> str:
     return unicodedata.normalize("NFKC", identifier).strip().lstrip("#'").lower()
 
 
+def loosely(identifier: str) -> str:
+    """An identifier without spaces, apostrophes, accents or leading zeros. The self-check page does the same."""
+    return re.sub(r"[\s'‘’ʼ`\u0300-\u036f]", "", unicodedata.normalize("NFKD", fold(identifier))).lstrip("0")
+
+
 def _unpadded(identifier: str) -> str:
     """An identifier without the leading zeros that a spreadsheet may have dropped."""
     return fold(identifier).lstrip("0")
@@ -43,6 +48,11 @@ def identifiers_of(student: Student) -> dict[str, str]:
     """A student's identifiers by kind. An id that only repeats their name or another identifier is not one."""
     borrowed = student.id in (student.name, *student.known_as.values())
     return {**({} if borrowed else {"id": student.id}), **student.known_as}
+
+
+def typed_identifiers(student: Student) -> list[str]:
+    """What a student may type to say who they are."""
+    return [student.id, *(student.known_as[kind] for kind in INTERCHANGEABLE if kind in student.known_as)]
 
 
 def contradicts(student: Student, identifiers: Mapping[str, str], kinds: Collection[str] | None = None) -> bool:
@@ -81,6 +91,17 @@ class Directory:
                 names[joined].append(student)
         return names
 
+    @cached_property
+    def _loosely(self) -> dict[str, list[Student]]:
+        known = defaultdict(list)
+        for student in self._students:
+            for key in set(map(loosely, typed_identifiers(student))):
+                known[key].append(student)
+        return known
+
+    def spelt_like(self, value: str) -> list[Student]:
+        return self._loosely.get(key, []) if (key := loosely(value)) else []
+
     def by(self, kind: str, value: str) -> list[Student]:
         key = _unpadded(value) if kind == "unpadded" else fold(value)
         return self._known.get((kind, key), []) if key else []
@@ -91,7 +112,7 @@ class Directory:
     def typed(self, value: str) -> list[Student]:
         """Who an identifier of unknown kind can be."""
         found = (self.by(kind, value) for kind in (*INTERCHANGEABLE, "unpadded", "lms_id"))
-        return next(filter(None, found), None) or self.named(value)
+        return next(filter(None, found), None) or self.named(value) or self.spelt_like(value)
 
     def one(self, value: str) -> Student:
         if len(found := self.typed(value)) != 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from hashlib import pbkdf2_hmac
 
 from handfit.core.directory import fold
@@ -14,6 +15,7 @@ def lookup_key(identifier: str, salt: str) -> str:
     return pbkdf2_hmac("sha256", fold(identifier).encode(errors="replace"), salt.encode(), ITERATIONS, 16).hex()
 
 
+@cache
 def public_salt(seed: str) -> str:
     """A salt that is the same on every export, and does not give the seed back."""
     return lookup_key(seed, "handfit salt")

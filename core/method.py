@@ -42,7 +42,10 @@ def per_method(function: Callable[Concatenate[Method, P], T]) -> Callable[Concat
 
 
 class Method:
-    """`steps` holds every step in calculation order, and `asked` those on the sheet, in the sheet's order."""
+    """`steps` holds every step in calculation order, and `asked` those on the sheet, in the sheet's order.
+
+    `numbers` has each asked step's number on the worksheet. The columns of the working table have none.
+    """
 
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
@@ -60,6 +63,8 @@ class Method:
             if step.askable and name == (step.family or step.id) and (name != "table" or step.id in self.table)
         )
         self.asked_ids = frozenset(step.id for step in self.asked)
+        numbered = (step.id for step in self.asked if step.kind is not Kind.COLUMN)
+        self.numbers = {name: number for number, name in enumerate(numbered, 1)}
         self.in_order = sorted(self.asked, key=lambda step: self.rank[step.id])
         self.symbols = {name: self._chosen_symbols.get(name, name) for name in ("x", "y")} | {"alpha": "α"}
         self.symbols |= {step.id: step.symbol for step in self.steps.values()}

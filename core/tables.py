@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -74,7 +74,8 @@ def parse_tables(content: bytes, name: str, most_rows: int | None = None) -> lis
     """
     stop = most_rows and most_rows + 3 * HEADER_WITHIN
     if not content.startswith(WORKBOOK_STARTS):
-        return [_text_table(content, name, stop)]
+        text, encoding = decode(content, name)
+        return [replace(text_table(text, name, stop), encoding=encoding)]
     try:
         tabs = guarded(read_tabs, content, stop)
     except HandfitError as error:
@@ -91,13 +92,12 @@ def parse_tables(content: bytes, name: str, most_rows: int | None = None) -> lis
     ] or [Table(name, [], tab="")]
 
 
-def _text_table(content: bytes, name: str, stop: int | None) -> Table:
-    whole, encoding = decode(content, name)
+def text_table(whole: str, name: str, stop: int | None = None) -> Table:
     declared = re.match(r"sep=(.)\s*?[\r\n]", whole, re.IGNORECASE)
     text = whole[declared.end(1) :] if declared else whole
     sample = text[: 10**6]
     delimiter = declared[1] if declared else max(DELIMITERS, key=lambda delimiter: _regularity(sample, delimiter))
-    return Table(name, list(islice(_text_rows(text, delimiter, name), stop)), delimiter, encoding, whole)
+    return Table(name, list(islice(_text_rows(text, delimiter, name), stop)), delimiter, text=whole)
 
 
 def _text_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:

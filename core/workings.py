@@ -1,129 +1,132 @@
-"""Formulas with their numbers put in, to enough digits that each line can be reproduced from what it shows."""
+"""Formulas with their numbers put in. Each line can be reproduced from what it shows, and says ≈ where it rounds."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from handfit.core.declarations import Kind, Mistake, Step
+from handfit.core.declarations import Kind, Step
 from handfit.core.exact import Real
-from handfit.core.formula import Formula, formula
-from handfit.core.method import Method, per_method
-from handfit.core.problem import Reference, equation
-from handfit.core.rounding import fixed, places
-from handfit.core.typeset import TEXT, Dialect, Printer
+from handfit.core.formula import formula
+from handfit.core.problem import Reference
+from handfit.core.rounding import fixed, minus, places
+from handfit.core.typeset import Dialect, Printer
+from handfit.core.wording import right_side
 
 SMALLEST_P = 1e-6
 MOST_TERMS = 12
 MOST_EXTRA_DIGITS = 14
 
 
-class Working(NamedTuple):
-    """The digits shown for a step's inputs, or the terms of its sum, and for its result, with the sign before it."""
+class Substitution(NamedTuple):
+    """The digits shown for a step's inputs, or for the terms of its sum, and the `value` that those digits give.
+
+    It is `exact` if none of them is rounded.
+    """
 
     numbers: dict[str, str]
     terms: list[str]
-    result: str
+    exact: bool
+    value: Real
+
+
+class Working(NamedTuple):
+    """A formula with its numbers put in, and the result with the sign before it."""
+
+    put_in: Substitution
     sign: str
+    result: str
 
 
 def digits(value: Real, decimals: int) -> str:
     return fixed(value, places(float(value), decimals), trim=True)
 
 
+def is_exact(value: Real, printed: str) -> bool:
+    return isinstance(value, Fraction) and Fraction(printed) == value
+
+
+def sign_for(value: Real, printed: str) -> str:
+    return "=" if is_exact(value, printed) else "≈"
+
+
+def stated(reference: Reference, step: Step) -> str:
+    """A step's right answer as a true statement, such as `SSx = 60`, `b ≈ 1.22`, `p < 0.001` or `ŷ ≈ 2.02 + 1.22x`."""
+    method, answer = reference.method, reference.answer(step)
+    if step.kind is Kind.LINE:
+        exact = all(is_exact(reference[name], reference.answer(method.steps[name])) for name in "ab")
+        return minus(answer if exact else answer.replace(" = ", " ≈ ", 1))
+    label = method.labels[step.id]
+    if answer.startswith("<"):
+        return f"{label} {answer}"
+    return f"{label} {sign_for(reference[step.id], answer)} {minus(answer)}"
+
+
 def work_out(reference: Reference, step: Step) -> Working:
+    """The working with the fewest digits that still lead to the result as it is shown."""
     method, value = reference.method, reference[step.id]
-    route = method.printed_route(step).formula
+    attempts = _sums if method.printed_route(step).formula.sums else _substitutions
     decimals = places(float(value), method.decimals[step.id], step.figures)
-    if step.kind is Kind.PROBABILITY and value < SMALLEST_P:
-        return Working(next(_substitutions(reference, step)(0))[0], [], f"{SMALLEST_P:f}", "<")
     if step.kind is Kind.PROBABILITY:
+        if value < SMALLEST_P:
+            return Working(next(a for a in attempts(reference, step) if a.value < SMALLEST_P), "<", f"{SMALLEST_P:f}")
         decimals = places(float(value), decimals)
-    attempts = _sums(reference, route.text) if route.sums else _substitutions(reference, step)
     # A result that lies just on a half may not be reached from rounded inputs: then it is shown one digit further.
     for shown in (decimals, decimals + 1):
         result = fixed(value, shown, trim=True)
-        for numbers, terms, again in attempts(min(method.decimals[step.id], 4)):
-            if again is None or float(fixed(again, shown)) == float(result):
-                exact = isinstance(value, Fraction) and Fraction(result) == value
-                return Working(numbers, terms, result, "=" if exact else "≈")
-    return Working(numbers, terms, result, "≈")
+        for put_in in attempts(reference, step):
+            if float(fixed(put_in.value, shown)) == float(result):
+                return Working(put_in, sign_for(put_in.value, result), result)
+    return Working(Substitution({}, [], True, value), sign_for(value, result), result)
 
 
-Attempts = Callable[[int], Iterator[tuple[dict[str, str], list[str], Any]]]
+def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
+    if len(reference["x"]) > MOST_TERMS:
+        yield Substitution({}, [], True, reference[step.id])
+        return
+    method = reference.method
+    cells = list(formula(method.printed_route(step).text[1:]).exactly(reference))
+    for extra in range(MOST_EXTRA_DIGITS):
+        terms = [fixed(cell, min(method.decimals[step.id], 4) + extra, trim=True) for cell in cells]
+        values = list(map(Fraction, terms))
+        yield Substitution({}, terms, values == cells, sum(values, Fraction(0)))
 
 
-def _sums(reference: Reference, text: str) -> Attempts:
-    def attempts(decimals: int) -> Iterator[tuple[dict[str, str], list[str], Any]]:
-        if len(reference["x"]) > MOST_TERMS:
-            yield {}, [], None
-            return
-        cells = list(formula(text[1:]).exactly(reference))
-        for extra in range(MOST_EXTRA_DIGITS):
-            terms = [fixed(cell, decimals + extra, trim=True) for cell in cells]
-            yield {}, terms, sum(map(Fraction, terms))
-
-    return attempts
-
-
-def _substitutions(reference: Reference, step: Step) -> Attempts:
+def _substitutions(reference: Reference, step: Step) -> Iterator[Substitution]:
     method = reference.method
     route = method.printed_route(step).formula
     names = [name for name in route.inputs if name in method.steps or name == "alpha"]
     data = {
         f"{c}[{row}]": getattr(reference.problem, c)[int(row)] for c, row in re.findall(r"([xy])\[(\d+)]", route.text)
     }
-
-    def attempts(_: int) -> Iterator[tuple[dict[str, str], list[str], Any]]:
-        for extra in range(MOST_EXTRA_DIGITS):
-            numbers = {name: digits(reference[name], method.decimals.get(name, 8) + extra) for name in names}
-            values = {name: Fraction(numbers[name]) if name in numbers else reference[name] for name in route.inputs}
-            try:
-                yield numbers | data, [], route.exactly(values)
-            except (ZeroDivisionError, ValueError):
-                continue
-
-    return attempts
-
-
-def right_side(method: Method, step: Step, dialect: Dialect) -> str:
-    """A step's formula in symbols."""
-    return in_symbols(method, method.printed_route(step).formula, dialect)
-
-
-@per_method
-def in_symbols(method: Method, what: Formula, dialect: Dialect) -> str:
-    return Printer(dialect, method.symbols, {})(what.tree)
-
-
-def rule(method: Method, step: Step, numbers: Mapping[str, str] = {}) -> str:
-    """A step's formula as plain text, such as `b = SP/SSx`, with any of these numbers put in."""
-    if step.kind is Kind.LINE:
-        return equation(method, method.labels["b"], method.labels["a"])
-    label, printed = method.labels[step.id], right_side(method, step, TEXT)
-    if numbers:
-        printed = Printer(TEXT, method.symbols, numbers)(method.printed_route(step).formula.tree)
-    return f"{label} = the total of the {printed[1:]} column" if step.id.startswith("sum_") else f"{label} = {printed}"
-
-
-def described(method: Method, mistake: Mistake) -> str:
-    """What a mistake's number is, such as `SSx/SP`."""
-    return mistake.says or in_symbols(method, mistake.routes[0].formula, TEXT)
-
-
-def remedy(method: Method, step: Step, mistake: Mistake) -> str:
-    return f"{mistake.advice.format_map(method.labels)}: {rule(method, step)}."
+    for extra in range(MOST_EXTRA_DIGITS):
+        numbers = {name: digits(reference[name], method.decimals.get(name, 8) + extra) for name in names}
+        values = {name: Fraction(numbers[name]) if name in numbers else reference[name] for name in route.inputs}
+        exact = all(values[name] == reference[name] for name in names)
+        try:
+            value = route.exactly(values)
+        except (ZeroDivisionError, ValueError):
+            continue
+        yield Substitution(numbers | data, [], exact, Fraction(value) if isinstance(value, int) else value)
 
 
 def chain(reference: Reference, step: Step, working: Working, dialect: Dialect) -> list[str]:
     """The links of `b = SP/SSx = 73/60 ≈ 1.22`, each but the first starting with its sign."""
-    method = reference.method
-    printer = Printer(dialect, method.symbols, working.numbers)
-    symbol, result = dialect.symbol(step.symbol), dialect.numeral(working.result)
-    middle = [] if step.id.startswith("sum_") or step.id in ("n", "df_reg") else [right_side(method, step, dialect)]
-    first, *terms = printer.terms(working.terms) if working.terms else [result]
-    middle.append(printer(method.printed_route(step).formula.tree) if working.numbers else first)
-    links = [dialect.join(dialect.operator("="), link) for link in middle if link != result or terms]
-    return [symbol, *links, *terms, dialect.join(dialect.operator(working.sign), result)]
+
+    def link(sign: str, text: str) -> str:
+        return dialect.join(dialect.operator(sign), text)
+
+    method, put_in = reference.method, working.put_in
+    printer, result = Printer(dialect, method.symbols, put_in.numbers), dialect.numeral(working.result)
+    links = [dialect.symbol(step.symbol)]
+    if not step.id.startswith("sum_") and step.id not in ("n", "df_reg"):
+        links.append(link("=", right_side(method, step, dialect)))
+    sign = "=" if put_in.exact else "≈"
+    if put_in.terms:
+        first, *rest = printer.terms(put_in.terms)
+        links += [link(sign, first), *rest]
+    elif put_in.numbers:
+        links.append(link(sign, printer(method.printed_route(step).formula.tree)))
+    return [*links, link(working.sign, result)]

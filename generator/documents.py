@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from handfit.core.answer_sheet import answer_sheet
-from handfit.core.assignment import ANSWERS, INSTRUCTOR, STUDENTS, Assignment, Student
+from handfit.core.answer_sheet import answer_sheet, check_lines
+from handfit.core.assignment import ANSWERS, INSTRUCTOR, SOLUTIONS, STUDENTS, Assignment, Student
 from handfit.core.errors import HandfitError, some_of
 from handfit.core.exercise import Mode
 from handfit.core.files import safe_name
+from handfit.core.lookup import public_salt
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer, forget_templates
+from handfit.generator.page_parts import blank_sheet, saved_as
 from handfit.generator.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.generator.plots import Picture
 from handfit.generator.software import data_csv
@@ -89,12 +91,24 @@ class Documents:
         for number, problem in enumerate(student.problems if with_data else (), 1):
             files[f"{STUDENTS}/{name}/data{f'-{number}' * (len(student.problems) > 1)}.csv"] = data_csv(problem)
         for form in assignment.solutions:
-            files |= self.solution(student, references, form, f"{INSTRUCTOR}/solutions/{name}")
+            files |= self.solution(student, references, form, f"{INSTRUCTOR}/{SOLUTIONS}/{name}")
         return files
 
     def values(self, student: Student, form: str) -> dict[str, Any]:
         url = self.assignment.url
-        return self.worksheets(form).values(_as_printed(student, form), url and f"{url}#{quote(student.id, safe='')}")
+        values = self.worksheets(form).values(_as_printed(student, form), url and f"{url}#{quote(student.id, safe='')}")
+        return values | {"answer_sheet": self._to_fill_in(student)} if form == "html" else values
+
+    def _to_fill_in(self, student: Student) -> dict[str, Any]:
+        """What the HTML worksheet's script needs to keep a student's answers and save them as a sheet."""
+        assignment = self.assignment
+        owner = f"{public_salt(assignment.seed)} {student.id}"
+        entry = {"check": check_lines(assignment, student), "savedAs": saved_as(assignment, student, owner)}
+        return {"sheet": self._blank_sheet, "entry": entry, "id": student.id}
+
+    @cached_property
+    def _blank_sheet(self) -> dict[str, Any]:
+        return blank_sheet(self.assignment)
 
     def text_of(self, *students: Student) -> str:
         return self._wording + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))

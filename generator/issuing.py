@@ -124,6 +124,7 @@ def _settled(
         solutions = ("html",) if formats else ()
     return replace(
         edited, seed=earlier.seed, replaced=earlier.replaced, url=url or earlier.url,
+        first_title=earlier.first_title or earlier.title,
         formats=earlier.formats if formats is None else tuple(dict.fromkeys(formats)),
         solutions=earlier.solutions if solutions is None else tuple(dict.fromkeys(solutions)),
     )  # fmt: skip

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from handfit.core.axes import Axis, extents
+from handfit.core.axes import LINE_HEIGHT, Axis, Frame, extents
 from handfit.core.exercise import Exercise, Side
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
+from handfit.core.workings import stated
 
-WIDTH, LEFT, RIGHT, TOP, BOTTOM = 520, 58, 506, 12, 44
+WIDTH, PHONE_WIDTH = 520, 380
+MARGIN = 0.035
+"""The share of an axis that is added at each end, so that no point sits on the frame."""
 MOST_POINTS = 2000
 MOST_RESIDUALS = 60
 
@@ -24,11 +26,10 @@ class Picture(NamedTuple):
     svg: str
 
 
-def _frame(exercise: Exercise, xs: Sequence[float], ys: Sequence[float], height: int) -> dict[str, Any]:
-    longest = max(len(f"{value:.6g}") for value in (min(xs), max(xs)))
-    x = Axis.around(xs, LEFT, RIGHT, 12 if longest < 5 else 6)
-    y = Axis.around(ys, height - BOTTOM, TOP, 10)
-    return {"x": x, "y": y, "x_name": exercise.x.heading, "y_name": exercise.y.heading, "height": height}
+def _framed(exercise: Exercise, frame: Frame) -> dict[str, Any]:
+    """What grid.svg is given."""
+    names = {"x_name": exercise.x.heading, "y_name": exercise.y.heading, "line_height": LINE_HEIGHT}
+    return frame._asdict() | names | {"major": _rules(frame.x, frame.y, False)}
 
 
 def _rules(x: Axis, y: Axis, fine: bool) -> str:
@@ -39,20 +40,27 @@ def _rules(x: Axis, y: Axis, fine: bool) -> str:
     return upright + "".join(f"M{x.start} {y.at(value)}H{x.end}" for value in y.marks(parts(y)))
 
 
-def _picture(kind: str, number: int, description: str, own: Path | None, **values: Any) -> Picture:
-    svg = Renderer("html", own)(f"{kind}.svg", description=description, width=WIDTH, **values)
+def _picture(kind: str, number: int, description: str, own: Path | None, width: int = WIDTH, **values: Any) -> Picture:
+    svg = Renderer("html", own)(f"{kind}.svg", description=description, width=width, **values)
     return Picture(f"{kind}-{number}.svg", description, svg)
 
 
 def grid(exercise: Exercise, number: int, own: Path | None) -> Picture:
     """Empty graph paper, the same for the whole class."""
-    frame = _frame(exercise, *extents(exercise), 320)
-    x, y = frame["x"], frame["y"]
+    frame = Frame.around(exercise, *extents(exercise), WIDTH, 320, margin=0)
+    x, y = frame.x, frame.y
     description = (
-        f"An empty grid, with {exercise.x.heading} from {x.low:g} to {x.high:g} across "
-        f"and {exercise.y.heading} from {y.low:g} to {y.high:g} up."
+        f"An empty grid, with {exercise.x.heading} from {x.label(x.low)} to {x.label(x.high)} across "
+        f"and {exercise.y.heading} from {y.label(y.low)} to {y.label(y.high)} up."
     )
-    return _picture("grid", number, description, own, **frame, major=_rules(x, y, False), minor=_rules(x, y, True))
+    return _picture("grid", number, description, own, **_framed(exercise, frame), minor=_rules(x, y, True))
+
+
+def page_plot(exercise: Exercise, own: Path | None) -> dict[str, Any]:
+    """The axes of the self-check page, on which its script draws the student's points and line."""
+    frame = Frame.around(exercise, *extents(exercise), PHONE_WIDTH, 290, MARGIN)
+    picture = _picture("grid", 0, "Your data.", own, **_framed(exercise, frame))
+    return {"svg": picture.svg, "axes": [frame.x._asdict(), frame.y._asdict()]}
 
 
 def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
@@ -60,8 +68,8 @@ def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
     xs, ys = [float(v) for v in reference.problem.x], [float(v) for v in reference.problem.y]
     a, b, mean_x, mean_y = (float(reference[name]) for name in ("a", "b", "mean_x", "mean_y"))
     ends = min(xs), max(xs)
-    frame = _frame(exercise, xs, [*ys, *(a + b * end for end in ends)], 300)
-    x, y = frame["x"], frame["y"]
+    frame = Frame.around(exercise, xs, [*ys, *(a + b * end for end in ends)], WIDTH, 300, MARGIN)
+    x, y = frame.x, frame.y
     every = -(-len(xs) // MOST_POINTS)
     points = [(x.at(u), y.at(v), y.at(a + b * u)) for u, v in zip(xs[::every], ys[::every], strict=True)]
     description = (
@@ -70,7 +78,7 @@ def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
         + ("Each grey upright is a residual." if len(xs) <= MOST_RESIDUALS else f"It shows {len(points):,} points.")
     )
     return _picture(
-        "scatter", number, description, own, **frame, major=_rules(x, y, False),
+        "scatter", number, description, own, **_framed(exercise, frame),
         dots="".join(f"M{u} {v}h0" for u, v, _ in points),
         residuals="".join(f"M{u} {v}V{fitted}" for u, v, fitted in points if len(xs) <= MOST_RESIDUALS),
         line="M" + "L".join(f"{x.at(end)} {y.at(a + b * end)}" for end in ends),
@@ -78,18 +86,25 @@ def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
     )  # fmt: skip
 
 
-def variation(reference: Reference, shown: dict[str, str], number: int, own: Path | None) -> Picture:
-    labels, share = reference.method.labels, float(reference["r2"])
-    total, explained, unexplained = (f"{labels[name]} = {shown[name]}" for name in ("ss_y", "ssr", "sse"))
+def variation(reference: Reference, number: int, own: Path | None) -> Picture:
+    steps, share = reference.method.steps, float(reference["r2"])
+    total, explained, unexplained = (stated(reference, steps[name]) for name in ("ss_y", "ssr", "sse"))
     description = f"The total variation, {total}, splits into {explained} explained and {unexplained} unexplained."
     return _picture(
-        "variation", number, description, own, height=78, split=round(10 + 500 * share, 1), total=total,
-        explained=f"explained: {explained} ({share:.1%})", unexplained=f"unexplained: {unexplained}",
+        "variation", number, description, own, height=96, split=round(10 + 500 * share, 1), total=total,
+        explained=f"explained: {explained}", unexplained=f"unexplained: {unexplained}",
     )  # fmt: skip
 
 
-def t_curve(reference: Reference, shown: dict[str, str], number: int, own: Path | None) -> Picture:
-    exercise, labels = reference.exercise, reference.method.labels
+def rejecting_signs(exercise: Exercise, t: float) -> tuple[int, ...]:
+    """The signs of the tails in which the slope's t is significant."""
+    side = {Side.POSITIVE: 1, Side.NEGATIVE: -1}.get(exercise.side, 1 if t > 0 else -1)
+    return (-1, 1) if exercise.tails == 2 else (side,)
+
+
+def t_curve(reference: Reference, number: int, own: Path | None) -> Picture:
+    exercise, steps = reference.exercise, reference.method.steps
+    observed, limit = stated(reference, steps["t_b"]), reference.answer(steps["t_crit"])
     df, t, critical = (float(reference[name]) for name in ("df", "t_b", "t_crit"))
     reach = max(4.0, 1.35 * critical, min(1.12 * abs(t), 3 * critical))
     x = Axis(-reach, reach, 1, 10, WIDTH - 10)
@@ -98,17 +113,17 @@ def t_curve(reference: Reference, shown: dict[str, str], number: int, own: Path 
         ts = [start + (end - start) * i / pieces for i in range(pieces + 1)]
         return "L".join(f"{x.at(u)} {112 - 98 * (1 + u * u / df) ** (-(df + 1) / 2):.1f}" for u in ts)
 
-    side = {Side.POSITIVE: 1, Side.NEGATIVE: -1}.get(exercise.side, 1 if t > 0 else -1)
-    signs = (-1, 1) if exercise.tails == 2 else (side,)
+    signs = rejecting_signs(exercise, t)
+    limits = [f"−{limit}" if sign < 0 else limit for sign in signs]
     description = (
         f"The t distribution with {df:g} degrees of freedom. The shaded {'tails' if len(signs) == 2 else 'tail'}, "
-        f"beyond the critical value {shown['t_crit']}, hold{'s' * (len(signs) == 1)} α = {exercise.alpha:g}. "
-        f"{labels['t_b']} = {shown['t_b']} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
+        f"beyond {' and '.join(limits)}, hold{'s' * (len(signs) == 1)} α = {exercise.alpha:g}. "
+        f"{observed} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
     )
     return _picture(
         "t_curve", number, description, own, height=136, curve="M" + outline(-reach, reach, 100),
         tails="".join(f"M{x.at(s * critical)} 112L{outline(s * critical, s * reach, 16)}V112Z" for s in signs),
-        marks=[(x.at(0), "0"), *((x.at(s * critical), "−" * (s < 0) + shown["t_crit"]) for s in signs)],
+        marks=[(x.at(0), "0"), *((x.at(s * critical), text) for s, text in zip(signs, limits, strict=True))],
         observed=x.at(max(-reach, min(reach, t))), anchor="end" if t > 0 else "start",
-        label=f"{labels['t_b']} = {shown['t_b']}" + ", off the scale" * (abs(t) > reach),
+        label=observed + ", off the scale" * (abs(t) > reach),
     )  # fmt: skip

@@ -18,13 +18,14 @@ from handfit.core.rendering import Renderer
 from handfit.core.rounding import fixed, minus
 from handfit.core.steps import TABLES
 from handfit.core.typeset import TEXT
-from handfit.core.workings import chain, digits, work_out
+from handfit.core.workings import chain, digits, is_exact, stated, work_out
 from handfit.generator import plots
 from handfit.generator.software import software
 from handfit.generator.stories import tell
 from handfit.generator.worksheets import column_heading, working_columns
 
 ROWS_OF_A_LONG_TABLE = 20
+ROUNDED = "≈ "
 
 
 class Solution:
@@ -47,17 +48,18 @@ class Solution:
         line = not self.why_not("a")
         fit = bool(needed & {"ssr", "sse", "r2"}) and not self.why_not("r2")
         tests = bool(needed & {"mse"}) and not self.why_not("t_b")
-        shown = {name: self.shown(name) for name in ("ss_y", "ssr", "sse") * fit + ("t_b", "t_crit") * tests}
+        tables = list(self._tables(fit))
         return {
             "number": self.number,
             "title": self.exercise.title,
             "story": tell(self.exercise, len(self.problem.x)),
-            "tables": list(self._tables(fit)),
+            "tables": tables,
+            "sums_are_rounded": any(cell.startswith(ROUNDED) for table in tables for cell in table[-1]),
             "rows_left_out": len(self.problem.x) - self._rows,
             "steps": [self._step(step) for step in steps if step.kind is not Kind.COLUMN],
             "scatter": plots.scatter(reference, self.number, own) if line else None,
-            "variation": plots.variation(reference, shown, self.number, own) if fit else None,
-            "t_curve": plots.t_curve(reference, shown, self.number, own) if tests else None,
+            "variation": plots.variation(reference, self.number, own) if fit else None,
+            "t_curve": plots.t_curve(reference, self.number, own) if tests else None,
             "anova": self._anova() if fit and not self.why_not("mse") else None,
             "coefficients": self._coefficients() if line and "mse" in needed else None,
             "words": list(self._words(fit, tests)) if line else [],
@@ -65,7 +67,19 @@ class Solution:
         }  # fmt: skip
 
     def shown(self, name: str) -> str:
-        return "–" if self.why_not(name) else minus(self.reference.answer(self.method.steps[name]))
+        return minus(self.reference.answer(self.method.steps[name]))
+
+    def stated(self, name: str) -> str:
+        return stated(self.reference, self.method.steps[name])
+
+    def _cell(self, name: str) -> str:
+        """A value in a table. A rounded one says so, since the cells around it are worked out from the exact one."""
+        if self.why_not(name):
+            return "–"
+        return self.stated(name).removeprefix(f"{self.labels[name]} ").removeprefix("= ")
+
+    def _about(self, name: str) -> str:
+        return "" if is_exact(self.reference[name], self.reference.answer(self.method.steps[name])) else "about "
 
     @cached_property
     def _rows(self) -> int:
@@ -96,11 +110,13 @@ class Solution:
         most = max(asked + 2, len(digits(max(map(abs, cells[:-1])), 0).partition(".")[2]))
         most = min(most, 4) if asked >= 4 and max(map(abs, cells)) > 1 else most
         decimals = next((d for d in range(most) if all(ends_within(cell, d) for cell in cells)), most)
-        return [fixed(cell, decimals) for cell in cells]
+        *texts, total = (fixed(cell, decimals) for cell in cells)
+        return [*texts, total if all(ends_within(cell, decimals) for cell in cells) else ROUNDED + total]
 
     def _step(self, step: Step) -> dict[str, Any]:
         reference, form = self.reference, self.render.format
-        view: dict[str, Any] = {"name": step.title, "asked": step.id in self.method.asked_ids}
+        number = self.method.numbers.get(step.id)
+        view: dict[str, Any] = {"name": f"{number}. {step.title}" if number else step.title, "asked": bool(number)}
         if reason := self.why_not(step.id):
             return view | {"links": [], "note": f"Cannot be found: {reason}."}
         if step.routes:
@@ -108,59 +124,73 @@ class Solution:
             links = chain(reference, step, working, form.dialect)
             words = chain(reference, step, working, TEXT) if form.suffix == "typ" else links
             return view | {"links": [Markup(form.maths(*pair)) for pair in zip(links, words, strict=True)], "note": ""}
-        note = self.shown(step.id)
-        if step.kind is Kind.MEANING:
-            note += f": {option_texts(self.exercise, step, [0])[0]}"
-        elif step.kind is Kind.DECISION:
-            statistic, yardstick = step.tests[0]
-            note = (
-                f"{self.labels[statistic]} = {self.shown(statistic)} is {'not ' * (not reference[step.id])}beyond "
-                f"the critical value {self.shown(yardstick)}, so {note} the null hypothesis."
-            )
+        if step.kind is Kind.LINE:
+            note = self.stated(step.id)
+        elif step.kind is Kind.MEANING:
+            note = f"{self.shown(step.id)}: {option_texts(self.exercise, step, [0])[0]}"
+        else:
+            note = self._decision(step)
         return view | {"links": [], "note": note}
 
+    def _decision(self, step: Step) -> str:
+        statistic, yardstick = step.tests[0]
+        value, limit = self.reference[statistic], self.reference[yardstick]
+        found, critical = self.stated(statistic), self.shown(yardstick)
+        if self.shown(statistic).lstrip("−") == critical:
+            decimals = next((d for d in range(12) if fixed(abs(value), d) != fixed(limit, d)), 12)
+            found, critical = f"{self.labels[statistic]} ≈ {minus(fixed(value, decimals))}", fixed(limit, decimals)
+        if statistic == "t_b":
+            signs = plots.rejecting_signs(self.exercise, value)
+            critical = {(-1, 1): "±", (-1,): "−", (1,): ""}[signs] + critical
+        elif statistic == "t_a":
+            critical = f"±{critical}"
+        if self.reference[step.id]:
+            return f"{found} is beyond the critical value {critical}, so reject the null hypothesis."
+        return f"{found} is not beyond the critical value {critical}, so do not reject the null hypothesis."
+
     def _anova(self) -> list[list[str]]:
-        show, exercise = self.shown, self.exercise
+        cell, exercise = self._cell, self.exercise
         p = "–"
         if not self.why_not("f"):
             area = 2 * self.reference["distributions"].t_above(abs(self.reference["t_b"]), self.reference["df"])
-            p = "< 0.001" if area < 0.001 else fixed(area, exercise.method.decimals["p_b"])
+            p = "< 0.001" if area < 0.001 else ROUNDED + fixed(area, exercise.method.decimals["p_b"])
         return [
             ["Source", "Sum of squares", "df", "Mean square", "F", "p"],
-            ["Regression", show("ssr"), "1", show("msr"), show("f"), p],
-            ["Error", show("sse"), show("df"), show("mse"), "", ""],
-            ["Total", show("ss_y"), show("df_total"), "", "", ""],
+            ["Regression", cell("ssr"), "1", cell("msr"), cell("f"), p],
+            ["Error", cell("sse"), cell("df"), cell("mse"), "", ""],
+            ["Total", cell("ss_y"), cell("df_total"), "", "", ""],
         ]
 
     def _coefficients(self) -> list[list[str]]:
         return [["Term", "Estimate", "Standard error", "t", "p" + " (one tail)" * (self.exercise.tails == 1)]] + [
-            [f"{term} ({self.labels[c]})", *(self.shown(name) for name in (c, f"se_{c}", f"t_{c}", f"p_{c}"))]
+            [f"{term} ({self.labels[c]})", *(self._cell(name) for name in (c, f"se_{c}", f"t_{c}", f"p_{c}"))]
             for term, c in (("Intercept", "a"), ("Slope", "b"))
         ]
 
     def _words(self, fit: bool, tests: bool) -> Iterator[str]:
         """The results in the story's words."""
-        exercise, reference, labels, show = self.exercise, self.reference, self.labels, self.shown
+        exercise, reference, show, about = self.exercise, self.reference, self.shown, self._about
         x, y = exercise.x, exercise.y
         unit = y.unit if y.unit in ("", "%") else f" {y.unit}"
-        change = f"{show('b').lstrip('−')}{unit} {'higher' if reference['b'] > 0 else 'lower'}"
+        change = f"{about('b')}{show('b').lstrip('−')}{unit} {'higher' if reference['b'] > 0 else 'lower'}"
         yield (
-            f"{labels['b']} = {show('b')}: where {x.in_sentence}{f' ({x.unit})' * bool(x.unit)} is higher by 1, "
+            f"{self.stated('b')}: where {x.in_sentence}{f' ({x.unit})' * bool(x.unit)} is higher by 1, "
             f"predicted {y.in_sentence} is {change if reference['b'] else 'the same'}."
         )
         low, high = (minus(end(self.problem.x, key=float)) for end in (min, max))
         outside = not min(reference["x"].tops) <= 0 <= max(reference["x"].tops)
         yield (
-            f"{labels['a']} = {show('a')}: where {x.in_sentence} is 0, predicted {y.in_sentence} is {show('a')}{unit}."
+            f"{self.stated('a')}: where {x.in_sentence} is 0, "
+            f"predicted {y.in_sentence} is {about('a')}{show('a')}{unit}."
             + (f" Take care: the data run only from {low} to {high}, so this extends the line beyond them." * outside)
         )
         if fit:
             share = fixed(100 * reference["r2"], 1, trim=True)
-            yield f"{labels['r2']} = {show('r2')}: the line accounts for {share}% of the variation in {y.in_sentence}."
+            share = share if is_exact(100 * reference["r2"], share) else f"about {share}"
+            yield f"{self.stated('r2')}: the line accounts for {share}% of the variation in {y.in_sentence}."
         if tests:
-            p = show("p_b") if show("p_b")[0] == "<" else f"= {show('p_b')}"
             yield (
-                f"{labels['p_b']} {p}: that is the chance of a {labels['t_b']} at least this extreme if "
+                f"{self.stated('p_b')}: that is the chance of a {self.labels['t_b']} at least this extreme if "
                 f"{y.in_sentence} had no linear relation to {x.in_sentence}. "
                 f"At α = {exercise.alpha:g} the slope is {'not ' * (not reference['decision'])}significant."
             )

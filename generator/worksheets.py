@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from handfit.core.assignment import Assignment, Student
 from handfit.core.declarations import Kind, Step
-from handfit.core.distributions import COMPUTED, TABLE_COLUMNS
+from handfit.core.distributions import COMPUTED, TABLE_COLUMNS, Distributions
 from handfit.core.errors import counted, listed
 from handfit.core.exercise import Exercise, Side
 from handfit.core.formula import formula
@@ -21,7 +21,7 @@ from handfit.core.rendering import Format, Renderer
 from handfit.core.rounding import EXTRA_IN_SCRATCH, fixed, minus
 from handfit.core.steps import FROM_A_TABLE, FROM_F_TABLE, FROM_T_TABLE, TABLES
 from handfit.core.typeset import Dialect, Printer
-from handfit.core.workings import right_side
+from handfit.core.wording import right_side
 from handfit.generator import plots
 from handfit.generator.stories import tell
 
@@ -95,7 +95,7 @@ def working_columns(method: Method) -> list[list[str]]:
     return [columns for table in TABLES.values() if (columns := [c for c in table if c in wanted])]
 
 
-def lookup_tables(exercises: Sequence[Exercise]) -> Iterator[dict[str, Any]]:
+def lookup_tables(exercises: Sequence[Exercise], distributions: Distributions) -> Iterator[dict[str, Any]]:
     """Tables of t and F, where a step needs one, with rows around the degrees of freedom that anyone can have."""
     for name, steps in (("t", FROM_T_TABLE), ("F", FROM_F_TABLE)):
         users = [exercise for exercise in exercises if exercise.method.needed & steps]
@@ -108,11 +108,11 @@ def lookup_tables(exercises: Sequence[Exercise]) -> Iterator[dict[str, Any]]:
                 [title, *(f"{times * a:g}".lstrip("0") for a in areas)]
                 for title, times in (("one tail", 1), ("two tails", 2))
             ]
-            rows = [[f"df = {df}", *(fixed(COMPUTED.t_point(a, df), 3) for a in areas)] for df in degrees]
+            rows = [[f"df = {df}", *(fixed(distributions.t_point(a, df), 3) for a in areas)] for df in degrees]
             yield {"title": "Critical values of t", "head": head, "rows": rows}
         elif users:
             areas = sorted({*F_AREAS, *(e.alpha for e in users)}, reverse=True)
-            rows = [[f"df = 1, {df}", *(fixed(COMPUTED.f_point(a, df), 3) for a in areas)] for df in degrees]
+            rows = [[f"df = 1, {df}", *(fixed(distributions.f_point(a, df), 3) for a in areas)] for df in degrees]
             yield {
                 "title": "Critical values of F",
                 "head": [["α", *(f"{a:g}".lstrip("0") for a in areas)]],
@@ -128,8 +128,8 @@ def due_text(assignment: Assignment) -> str:
 class Worksheets:
     """An assignment's worksheets in one format. What the whole class shares is worked out once."""
 
-    def __init__(self, assignment: Assignment, render: Renderer) -> None:
-        self.assignment, self.render = assignment, render
+    def __init__(self, assignment: Assignment, render: Renderer, distributions: Distributions = COMPUTED) -> None:
+        self.assignment, self.render, self.distributions = assignment, render, distributions
 
     def values(self, student: Student, link: str | None = None) -> dict[str, Any]:
         """What the worksheet template is given."""
@@ -160,7 +160,7 @@ class Worksheets:
             "paper": assignment.paper,
             "due": due_text(assignment),
             "total": counted(assignment.max_score, "point"),
-            "lookup_tables": list(lookup_tables(assignment.exercises)),
+            "lookup_tables": list(lookup_tables(assignment.exercises, self.distributions)),
         }
 
     @cached_property
@@ -177,10 +177,12 @@ class Worksheets:
             printed = (
                 exercise.formulas
                 and (step.routes or step.kind is Kind.LINE)
-                and not step.id.startswith(("sum_", "df_reg"))
+                and not step.id.startswith("sum_")
+                and not step.in_words
             )
             steps.append({
                 "id": step.id,
+                "number": method.numbers.get(step.id),
                 "kind": step.kind.name.lower(),
                 "name": step.title,
                 "label": self.assignment.label(index, step.id),

@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any
 
-from handfit.core.answer_sheet import check_lines, read_token
-from handfit.core.assignment import Assignment, Student
-from handfit.core.axes import page_axes
-from handfit.core.datasets import read_lists
+from handfit.core.answer_sheet import read_token
+from handfit.core.assignment import Assignment
 from handfit.core.distributions import Tabulated
-from handfit.core.errors import HandfitError
-from handfit.core.exercise import Exercise
-from handfit.core.problem import Problem, Reference
+from handfit.core.errors import counted
+from handfit.core.exercise import Exercise, Verdict
+from handfit.core.problem import Reference
+from handfit.grader.answers import understood
 from handfit.grader.checking import check_sheet
-from handfit.grader.equations import read_line
 from handfit.grader.hints import hints
-from handfit.grader.numbers import Unreadable, read_number
 from handfit.grader.sheet_reading import read_sheet
 from handfit.grader.sheets import Answer
+from handfit.grader.working_table import Remark, check_table
 
 
 class Page:
@@ -35,18 +30,25 @@ class Page:
             self._opened = token, read_token(token)
         return self._opened[1]
 
-    def check(self, text: str) -> str:
-        """Each step's verdict and feedback, exactly as `handfit check` gives them."""
+    def check(self, text: str, tables: str = "[]") -> str:
+        """Each step's verdict and feedback, exactly as `handfit check` gives them.
+
+        `tables` has what is typed into each problem's working table, as `check_table` takes it.
+        """
         assignment = self._assignment(text)
-        result = check_sheet(assignment, read_sheet(text, assignment.exercises), self.distributions).result
-        problems = [
-            {
-                step.step: {"outcome": step.outcome, "feedback": step.feedback, "cells": step.cells}
-                for step in problem.steps
-            }
-            for problem in result.problems
-        ]
-        return json.dumps({"score": result.score, "most": result.max_score, "problems": problems})
+        sheet = read_sheet(text, assignment.exercises)
+        result = check_sheet(assignment, sheet, self.distributions).result
+        remarks = [{s.step: Remark(s.outcome, s.feedback, s.cells) for s in found.steps} for found in result.problems]
+        for index, typed in enumerate(json.loads(tables)):
+            exercise, problem = assignment.exercises[index], assignment.students[0].problems[index]
+            remarks[index] |= check_table(exercise, problem, sheet.answers[index], typed, self.distributions)
+        steps = list(result.labelled_steps())
+        blank = sum(step.verdict is Verdict.BLANK and not step.withheld for _, step in steps)
+        return json.dumps({
+            "total": result.total + (f" {counted(blank, 'step')} still to do." if blank else ""),
+            "unreadable": [label for label, step in steps if step.in_doubt],
+            "problems": [{name: remark._asdict() for name, remark in problem.items()} for problem in remarks],
+        })  # fmt: skip
 
     def hints(self, text: str, index: int, step: str) -> str:
         assignment = self._assignment(text)
@@ -59,26 +61,12 @@ class Page:
         exercises = self._assignment(text).exercises
         return json.dumps(list(map(_own_line, exercises, read_sheet(text, exercises).answers)))
 
-    def own_data(self, exercise: str, x: str, y: str) -> str:
-        """A problem from typed data, or the reason why there is none."""
-        try:
-            problem = Problem(*read_lists(x, y))
-            fixed = replace(
-                Exercise.from_json(json.loads(exercise)), data=(problem.x, problem.y), n=(len(problem.x),) * 2
-            )
-            if reason := Reference(fixed, problem, self.distributions).why_not("t_b"):
-                raise HandfitError(f"these data cannot be worked through: {reason}.")
-        except HandfitError as error:
-            return json.dumps({"error": error.message[0].upper() + error.message[1:]})
-        check = check_lines(Assignment(fixed.title, (fixed,)), Student("", problems=(problem,)))
-        return json.dumps(
-            {"check": check, "problems": [{"x": problem.x, "y": problem.y, "options": {}, "axes": page_axes(fixed)}]}
-        )
 
-
-def _own_line(exercise: Exercise, answers: Mapping[str, Answer]) -> list[Any] | None:
-    with suppress(KeyError, Unreadable):
-        return [written.value for written in read_line(answers["line"].text, exercise)[0]]
-    with suppress(KeyError, Unreadable):
-        return [read_number(answers[name].text)[0].value for name in "ba"]
-    return None
+def _own_line(exercise: Exercise, answers: Mapping[str, Answer]) -> list[float] | None:
+    line, slope, intercept = (
+        understood(exercise, name, answers[name].text) if name in answers and answers[name].text else None
+        for name in ("line", "b", "a")
+    )
+    if line:
+        return [written.value for written in line[0]]
+    return [slope[0].value, intercept[0].value] if slope and intercept else None

@@ -81,7 +81,8 @@ def check_sheet(assignment: Assignment, sheet: Sheet, distributions: Distributio
         )
     )
     most = tidy_score(sum(step.max_score for problem in problems for step in problem.steps))
-    return Checked(assignment, StudentResult(sheet.id, "", most, problems), sheet.strays)
+    unchecked = tidy_score(assignment.max_score - most)
+    return Checked(assignment, StudentResult(sheet.id, "", most, problems, unchecked=unchecked), sheet.strays)
 
 
 def _for_student(exercise: Exercise, result: ProblemResult) -> ProblemResult:

@@ -20,8 +20,7 @@ SCALES = (1, 2, 4, 10, 20, 100, 10_000)
 
 
 def total(result: StudentResult) -> str:
-    score = f"Score: {result.score or 0:g} of {result.max_score:g}"
-    return f"{score} so far. It is not final until your instructor has looked at it." if result.pending else score
+    return f"Score: {result.total}"
 
 
 def plain_lines(result: StudentResult) -> list[str]:
@@ -86,7 +85,7 @@ def markdown_summary(title: str, result: StudentResult) -> str:
         "|---|---|---|--:|---|",
     ]
     for label, step in result.labelled_steps():
-        cells = (label, step.answer[:200], step.outcome, f"{step.score:g}/{step.max_score:g}", step.feedback)
+        cells = (label, step.answer[:200], step.outcome, step.points, step.feedback)
         lines.append(f"| {' | '.join(map(markdown_text, cells))} |")
     return "\n".join(lines) + "\n"
 

@@ -5,25 +5,28 @@ Nothing here states a right value that the student did not write, so the same wo
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.errors import counted, listed, quote
 from handfit.core.exercise import Verdict
 from handfit.core.method import Method
+from handfit.core.mistake_names import MISTAKE_NAMES
 from handfit.core.problem import equation
 from handfit.core.rounding import EXACT, Written, fixed, minus, places
-from handfit.core.workings import described, remedy, rule
+from handfit.core.wording import described, remedy, use_formula
 from handfit.grader.diagnosis import Cause
 from handfit.grader.judge import Finding, Judge
 
 CORRECT = "Correct."
 DRIFTED = f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
 NO_CARRY = (
-    "This follows from your earlier values, but those do not come from your own data, so it earns no credit. "
-    "Start again from the data on your worksheet."
+    "This follows from your earlier values, but too few of those are right for it to count as carried. "
+    "Work the means and sums again from the data on your worksheet."
 )
 DRIFT = 0.02
+COEFFICIENTS = {"b": "slope", "a": "intercept"}
 SLIPS = {
     "sign_flipped": "has the right size but the wrong sign",
     "decimal_point_slipped": "has the right digits, but the decimal point is in the wrong place",
@@ -45,6 +48,28 @@ def number(written: Written) -> str:
     return minus(fixed(written.value, max(written.decimals, 0)))
 
 
+def as_written(label: str, written: Written) -> str:
+    """`b = 0.82`, with ≈ where the number had to be shortened."""
+    text = number(written)
+    return f"{label} {'=' if math.isclose(float(text.replace('−', '-')), written.value, rel_tol=1e-12) else '≈'} {text}"
+
+
+def carried_credit(method: Method) -> str:
+    """The end of a sentence that says what an answer follows from."""
+    share = method.credit[Verdict.CARRIED]
+    if share == 1:
+        return "so it is not charged again"
+    if share == 0:
+        return "but on this assignment an answer that follows from an error earns no credit"
+    return f"and on this assignment an answer that follows from an error earns {100 * share:g}% of the credit"
+
+
+def unfinished(method: Method, skipped: Sequence[Step]) -> str:
+    labels = listed(method.labels[step.id] for step in skipped)
+    blanks = f"{labels} are blank" if len(skipped) > 1 else f"{labels} is blank"
+    return f"This is worked rightly from your earlier values, but it earns no credit for that while {blanks}."
+
+
 def decision_rule(method: Method, statistic: str, yardstick: str) -> str:
     labels = method.labels
     test = f"is at most α = {method.exercise.alpha:g}" if yardstick == "alpha" else f"lies beyond {labels[yardstick]}"
@@ -52,7 +77,7 @@ def decision_rule(method: Method, statistic: str, yardstick: str) -> str:
 
 
 def blank(method: Method, step: Step) -> str:
-    return f"No answer. Use {rule(method, step)}." if step.routes and method.exercise.formulas else "No answer."
+    return f"No answer. {use_formula(method, step)}".strip() if step.routes else "No answer."
 
 
 def unreadable(method: Method, step: Step, typed: str, reason: str) -> str:
@@ -67,28 +92,46 @@ class Feedback:
         self.method, self.findings, self.truth = judge.method, judge.findings, judge.work.truth
         self.labels = self.method.labels
 
-    def on(self, step: Step, finding: Finding) -> str:
+    def on(self, step: Step, finding: Finding, subject: str = "") -> str:
         """The words for a finding other than `correct`."""
-        yours = f"Your {self.labels[step.id]} = {number(finding.written)}"
+        yours = subject or f"Your {as_written(self.labels[step.id], finding.written)}"
         if finding.verdict is Verdict.CARRIED:
             how = "comes from the same error as" if finding.causes else "is worked rightly from"
             impossible = self._impossible(step, finding.written)
             cause = f" The cause lies in {self.blamed(finding.blame, values=False)}." if impossible else ""
-            return f"{yours} {how} {self.blamed(finding.blame)}, so it is not charged again.{impossible}{cause}"
+            return f"{yours} {how} {self.blamed(finding.blame)}, {carried_credit(self.method)}.{impossible}{cause}"
         if finding.verdict is Verdict.IMPRECISE:
             basis = f"follows from {self.blamed(finding.blame)}" if finding.blame else "is right as far as it goes"
             return f"{yours} {basis}, but has too few digits. Give {self._precision(step, finding.written)}."
         if not finding.causes:
-            return f"{yours} is not right.{self._impossible(step, finding.written)} {self._guidance(step, finding)}"
+            guidance = self._guidance(step, finding).strip()
+            return f"{yours} is not right.{self._impossible(step, finding.written)} {guidance}".strip()
         first, *others = finding.causes
         also = "".join(f" The same number also {self._happened(step, cause)}." for cause in others)
         return f"{yours} {self._happened(step, first)}.{self._remedy(first)}{also.replace(' also is ', ' is also ')}"
 
+    def on_coefficient(self, step: Step, finding: Finding) -> str:
+        """The words for the slope or intercept in an equation. One that has a step of its own is a copy of that."""
+        name = step.family or step.id
+        subject = f"The {COEFFICIENTS[name]} in your equation, {number(finding.written)},"
+        if step.id == name:
+            return self.on(step, finding, subject)
+        original = self.findings[name]
+        own = as_written(self.labels[name], original.written)
+        if finding.verdict is Verdict.CARRIED and finding.written.value == original.written.value:
+            return f"Your equation rightly uses your own {own}, {carried_credit(self.method)}."
+        if finding.verdict is Verdict.WRONG and not finding.causes:
+            return f"{subject} is not right. The equation takes its {COEFFICIENTS[name]} from your {own}."
+        return self.on(step, finding, subject)
+
     def blamed(self, blame: Iterable[str], values: bool = True) -> str:
         def one(name: str) -> str:
-            step = self.method.steps[name]
-            value = f" = {number(self.findings[name].written)}" if values and name in self.findings else ""
-            return f"{self.labels[name]}{value}{f' in {step.name}' * (step.kind is Kind.CELL)}"
+            step, words = self.method.steps[name], self.labels[name]
+            if values and name in self.findings:
+                words = as_written(words, self.findings[name].written)
+            if step.kind is Kind.CELL:
+                return f"{words} in {step.name}"
+            return f"{words} in the equation" if step.family in COEFFICIENTS else words
 
         names = sorted(blame, key=self.method.rank.__getitem__)
         return "your " + listed([*map(one, names[:3]), *["others"] * (len(names) > 3)])
@@ -121,7 +164,7 @@ class Feedback:
         inputs = [name for name in self.method.printed_route(step).formula.inputs if name in self.findings]
         sound = [self.labels[name] for name in inputs if self.findings[name].verdict is Verdict.CORRECT]
         unsound = [name for name in inputs if self.findings[name].verdict is not Verdict.CORRECT]
-        text = f"Use {rule(self.method, step)}."
+        text = use_formula(self.method, step)
         if sound:
             text += f" Your {listed(sound)} {'are' if len(sound) > 1 else 'is'} right."
         return text + (f" It does not follow from {self.blamed(unsound)} either." if unsound else "")
@@ -130,6 +173,8 @@ class Feedback:
         """What the number is, to follow `Your b = 0.82`."""
         if cause.suspect is None:
             return SLIPS.get(cause.id) or f"is what you get {self._data_error(cause)}"
+        if not self.method.exercise.formulas:
+            return f"comes from a known mistake: {MISTAKE_NAMES[cause.id]}"
         what = described(self.method, cause.suspect.mistake)
         if cause.suspect.step is step:
             return f"is {what}"
@@ -148,4 +193,6 @@ class Feedback:
         return f"if {self.labels[name]} in row {rows} is read as {minus(f'{read:.12g}')}"
 
     def _remedy(self, cause: Cause) -> str:
-        return f" {remedy(self.method, cause.suspect.step, cause.suspect.mistake)}" if cause.suspect else ""
+        if not cause.suspect or not self.method.exercise.formulas:
+            return ""
+        return f" {remedy(self.method, cause.suspect.step, cause.suspect.mistake)}"

@@ -19,12 +19,13 @@ from handfit.core.files import PathLike
 from handfit.core.parallel import Progress, quietly, spread
 from handfit.core.rendering import Renderer
 from handfit.core.tables import csv_bytes, xlsx_bytes
+from handfit.grader.class_report import class_report
 from handfit.grader.corrections import Corrections
 from handfit.grader.intake import store
 from handfit.grader.intake.attempts import Submission
 from handfit.grader.intake.placing import Intake
 from handfit.grader.overrides import tied
-from handfit.grader.reports import class_report, feedback_page, grade_rows
+from handfit.grader.reports import feedback_page, grade_rows
 from handfit.grader.results import Entry, Fate, Look, StudentResult, tidy_score
 from handfit.grader.students import Marker
 
@@ -103,7 +104,7 @@ def regrade(
         with files.drafted(folder / RESULTS) as draft:
             before = _earlier_scores(folder / RESULTS / "results.json")
             graded, records = _mark_class(folder, assignment, corrections, intake, draft, progress)
-            _write_results(graded, records, draft)
+            _write_results(graded, records, corrections, draft)
             _keep_strangers(folder / RESULTS, draft)
     moved = [(r.id, before[r.id], r.score) for r in graded.students if before.get(r.id, r.score) != r.score]
     return replace(graded, changes=moved)
@@ -193,7 +194,7 @@ def _in_reading_order(entry: Entry) -> tuple[str, int, str]:
     return (file, len(line), line) if file else (line, 0, "")
 
 
-def _write_results(graded: Graded, records: Sequence[str], draft: Path) -> None:
+def _write_results(graded: Graded, records: Sequence[str], corrections: Corrections, draft: Path) -> None:
     assignment = graded.assignment
     lists = {
         "students": records,
@@ -211,7 +212,10 @@ def _write_results(graded: Graded, records: Sequence[str], draft: Path) -> None:
     files.write(draft / "grades.csv", csv_bytes(rows))
     files.write(draft / "grades.xlsx", xlsx_bytes({"Grades": rows}))
     render = Renderer("html", Assignment.templates(graded.folder))
-    files.write(draft / "report.html", class_report(render, assignment, graded.students, graded.looks, graded.account))
+    current = {(student.id, student.redraws) for student in assignment.students}  # Only these draws have a solution.
+    worksheets = {student: draw[0] if draw in current else None for student, draw in corrections.worked.items()}
+    report = class_report(render, assignment, graded.students, graded.looks, graded.account, worksheets)
+    files.write(draft / "report.html", report)
 
 
 def _earlier_scores(path: Path) -> dict[str, float | None]:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.errors import listed
 from handfit.core.exercise import Mode
+from handfit.core.formula import is_column
+from handfit.core.meanings import option_texts
+from handfit.core.method import Method
 from handfit.core.problem import Reference
-from handfit.core.rounding import minus
+from handfit.core.rounding import Written, minus
 from handfit.core.typeset import TEXT, Printer
-from handfit.core.workings import chain, rule, work_out
+from handfit.core.wording import rule
+from handfit.core.workings import chain, stated, work_out
+from handfit.grader.answers import understood
 from handfit.grader.feedback import decision_rule, number
-from handfit.grader.numbers import Unreadable, read_number
 from handfit.grader.sheets import Answer
 
 
@@ -22,29 +25,37 @@ def hints(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> li
     """What to look at, the formula, and the formula with the student's own numbers. Practice ends with the answer."""
     method, exercise = reference.method, reference.exercise
     if step.kind is Kind.DECISION:
-        found = [f"Look at your {method.labels[step.tests[0][0]]}.", decision_rule(method, *step.tests[0])]
+        test = next((test for test in step.tests if test[0] in method.asked_ids), step.tests[0])
+        found = [f"Look at your {method.labels[test[0]]}.", decision_rule(method, *test)]
     elif step.kind is Kind.MEANING:
         found = ["Look at how it is worked out, and at its units. Does each option claim more than that?"]
     else:
         inputs = ("b", "a") if step.kind is Kind.LINE else method.printed_route(step).formula.inputs
         names = [
-            f"the {method.labels[n]} column" if n in "xy" else method.labels[n] for n in inputs if n in method.labels
+            f"the {method.labels[n]} column" if is_column(n) else method.labels[n] for n in inputs if n in method.labels
         ]
         found = [f"You need {listed(names)}."] if names else []
         if exercise.formulas:
-            scratch = method.scratch(step)
-            way = listed(rule(method, s) for s in scratch) if scratch and step.kind is not Kind.LINE else ""
-            found.append(f"{rule(method, step)}{f', where {way}' * bool(way)}.")
-            found += _with_own_numbers(reference, step, answers)
+            found += [_formula(method, step, inputs), *_with_own_numbers(reference, step, answers)]
     if exercise.mode is Mode.PRACTICE:
-        worked = step.numeric
-        answer = (
-            "".join(chain(reference, step, work_out(reference, step), TEXT))
-            if worked
-            else minus(reference.answer(step))
-        )
-        found.append(f"Answer: {answer}")
-    return found
+        found.append(f"Answer: {_answer(reference, step)}")
+    return found or ["This step has no hint."]
+
+
+def _formula(method: Method, step: Step, inputs: Sequence[str]) -> str:
+    """The step's formula, with those of its own inputs that the sheet does not ask for."""
+    unasked = [rule(method, other) for other in method.scratch(step) if other.id in inputs]
+    return f"{rule(method, step)}, where {listed(unasked)}." if unasked else f"{rule(method, step)}."
+
+
+def _answer(reference: Reference, step: Step) -> str:
+    if step.numeric:
+        return "".join(chain(reference, step, work_out(reference, step), TEXT))
+    if step.kind is Kind.LINE:
+        return stated(reference, step)
+    if step.kind is Kind.MEANING:
+        return f"{reference.answer(step)}. {option_texts(reference.exercise, step, [0])[0]}"
+    return minus(reference.answer(step))
 
 
 def _with_own_numbers(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> list[str]:
@@ -55,8 +66,9 @@ def _with_own_numbers(reference: Reference, step: Step, answers: Mapping[str, An
     formula = method.printed_route(step).formula
     numbers = {"n": str(len(problem.x))} if "n" not in method.asked_ids else {}
     for name in answers.keys() & formula.inputs:
-        with suppress(Unreadable):
-            numbers[name] = number(read_number(answers[name].text, method.steps[name].kind)[0]).replace("−", "-")
+        match understood(reference.exercise, name, answers[name].text or "?"):
+            case [Written() as written, *_]:
+                numbers[name] = number(written).replace("−", "-")
     numbers |= {f"{v}[{row}]": value for v in "xy" for row, value in enumerate(getattr(problem, v))}
     if formula.sums or step.kind is Kind.COLUMN:
         term = formula.tree.args[0] if isinstance(formula.tree, ast.Call) else formula.tree

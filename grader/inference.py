@@ -14,7 +14,7 @@ from handfit.core.plans import Source
 from handfit.core.pools import BLAMELESS, Blame, ends
 from handfit.core.problem import rejects
 from handfit.core.rounding import Window
-from handfit.grader.feedback import CORRECT, Feedback, decision_rule, number
+from handfit.grader.feedback import CORRECT, Feedback, as_written, carried_credit, decision_rule
 from handfit.grader.judge import Judge
 from handfit.grader.numbers import Bound
 
@@ -42,7 +42,12 @@ def _between_columns(bound: Bound, tails: int) -> bool:
 
 def judge_bound(judge: Judge, step: Step, bound: Bound) -> Outcome:
     window, label = Window(*bound), judge.method.labels[step.id]
-    tight = bound.low < bound.high and _between_columns(bound, judge.method.exercise.tails)
+    # Whether a loose bound is true is not said, since `< .05` would then give the decision away.
+    if bound.low >= bound.high or not _between_columns(bound, judge.method.exercise.tails):
+        words = (
+            f"That is too loose to mark. Give {label} itself, < .001, or the two table columns on either side of it."
+        )
+        return Outcome(Verdict.WRONG, words, "p_bound_too_loose")
     honest = window.holds(judge.work.truth[step.id]) or judge.honest.match(step, window)
     carried = None if honest else judge.own.match(step, window)
     if not honest and not carried:
@@ -52,12 +57,9 @@ def judge_bound(judge: Judge, step: Step, bound: Bound) -> Outcome:
         return Outcome(
             Verdict.WRONG, f"{label} does not lie there. Find your t in the row for your degrees of freedom."
         )
-    if not tight:
-        words = f"That is too loose. Give {label} itself, < .001, or the two neighbouring table columns around it."
-        return Outcome(Verdict.WRONG, words, "p_bound_too_loose")
     if carried:
         blamed = Feedback(judge).blamed(next(iter(carried.values.values())))
-        return Outcome(Verdict.CARRIED, f"This follows from {blamed}, so it is not charged again.", borrowed=True)
+        return Outcome(Verdict.CARRIED, f"This follows from {blamed}, {carried_credit(judge.method)}.", borrowed=True)
     return Outcome(Verdict.CORRECT, CORRECT)
 
 
@@ -68,9 +70,8 @@ def judge_decision(
         return Outcome(Verdict.CORRECT, CORRECT)
     for says, blame, basis in _own_decisions(judge, step, read, outcomes):
         if says == rejected and blame:
-            return Outcome(
-                Verdict.CARRIED, f"This follows from your {basis}, so it is not charged again.", borrowed=True
-            )
+            words = f"This follows from your {basis}, {carried_credit(judge.method)}."
+            return Outcome(Verdict.CARRIED, words, borrowed=True)
         if says == rejected:
             words = f"{CORRECT} It follows from your {basis}, though rounding has carried that across the line."
             return Outcome(Verdict.CORRECT, words)
@@ -93,9 +94,7 @@ def _own_decisions(
             continue
         for value, blame in _values(judge, statistic):
             for limit, more in _values(judge, yardstick):
-                shown = [
-                    f"{labels[n]} = {number(judge.findings[n].written)}" for n in (statistic, yardstick) if n in read
-                ]
+                shown = [as_written(labels[n], judge.findings[n].written) for n in (statistic, yardstick) if n in read]
                 if value:
                     yield (
                         rejects(exercise, statistic, value, limit),

@@ -13,14 +13,15 @@ from handfit.core.exercise import Exercise, Verdict
 from handfit.core.method import Method, cell_id
 from handfit.core.pools import BLAMELESS, Blame
 from handfit.core.problem import Estimate, Problem
+from handfit.core.wording import use_formula
 from handfit.core.work import BUDGET
-from handfit.core.workings import rule
 from handfit.grader import feedback
 from handfit.grader.answers import alike, check_meaning, read_answer
 from handfit.grader.equations import Line
 from handfit.grader.inference import Outcome, judge_bound, judge_decision
 from handfit.grader.judge import CORRECT, Finding, Judge
 from handfit.grader.numbers import Bound, Unreadable, is_blank, read_number
+from handfit.grader.own_work import weigh
 from handfit.grader.results import Flag, ProblemResult, StepResult, share_of
 from handfit.grader.sheets import Answer
 
@@ -54,17 +55,21 @@ def mark_problem(
     'Your a = 2.2 is ȳ + b·x̄. Subtract instead: a = ȳ − b·x̄.'
     """
     typed = {name: Answer(answer) if isinstance(answer, str) else answer for name, answer in answers.items()}
-    result = _Marking(exercise, problem, typed, Judge(Estimate.of(exercise, problem, distributions), budget)).result()
-    return without_carry(exercise, result) if result.flags else result
+    return _Marking(exercise, problem, typed, Judge(Estimate.of(exercise, problem, distributions), budget)).result()
 
 
-def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
-    """The same result, with no credit for following from an earlier error."""
+def without_carry(exercise: Exercise, result: ProblemResult, skipped: Sequence[Step] = ()) -> ProblemResult:
+    """The same result, with no credit for following from an earlier error.
+
+    If that is only for want of some `skipped` steps, the verdicts stand, and the feedback names those steps.
+    """
 
     def withdrawn(step: StepResult) -> StepResult:
         cells = tuple(Verdict.WRONG if cell is Verdict.CARRIED else cell for cell in step.cells)
-        score = _score(exercise.method, step.step, cells or (Verdict.WRONG,))
-        return step._replace(verdict=Verdict.WRONG, score=score, feedback=feedback.NO_CARRY, cells=cells)
+        step = step._replace(score=_score(exercise.method, step.step, cells or (Verdict.WRONG,)))
+        if skipped:
+            return step._replace(feedback=feedback.unfinished(exercise.method, skipped))
+        return step._replace(verdict=Verdict.WRONG, feedback=feedback.NO_CARRY, cells=cells)
 
     return replace(result, steps=tuple(withdrawn(step) if step.borrowed else step for step in result.steps))
 
@@ -91,7 +96,14 @@ class _Marking:
             if step.id in self.read:
                 self._judge(step, self.read[step.id])
         self.judge.review()
-        return ProblemResult(tuple(map(self._step_result, self.method.asked)), self._no_own_work())
+        results = tuple(map(self._step_result, self.method.asked))
+        if len(self.judge.work.behind) == len(self.judge.findings):
+            return ProblemResult(results)
+        own = weigh(self.judge, {step.step for step in results if step.verdict is Verdict.BLANK})
+        if own.enough:
+            return ProblemResult(results)
+        flagged = ProblemResult(results, (Flag("no_own_work", own.evidence),))
+        return without_carry(self.exercise, flagged, own.skipped if own.only_unfinished else ())
 
     def _read(self, step: Step) -> None:
         answer = self.answers.get(step.id, NO_ANSWER)
@@ -152,7 +164,7 @@ class _Marking:
             and name in self.read
             for name, finding in (("a", slope), ("b", intercept))
         ):
-            words = f"The slope and intercept have changed places: {rule(self.method, step)}."
+            words = f"The slope and intercept have changed places. {use_formula(self.method, step)}".strip()
             self.outcomes[step.id] = Outcome(Verdict.WRONG, words, "slope_intercept_exchanged")
 
     def _judge_column(self, step: Step, cells: list[str]) -> None:
@@ -181,34 +193,6 @@ class _Marking:
             return Part(step, [], Verdict.UNREADABLE)
         return Part(step, readings)
 
-    def _no_own_work(self) -> tuple[Flag, ...]:
-        """Weigh the answers that come straight from the data. One that is only built from wrong ones does not count."""
-        findings = self.judge.findings
-        if len(self.judge.work.behind) == len(findings):
-            return ()
-        # A blank counts against a sheet, unless a later answer shows that the sums were worked all the same.
-        later = (name for name in self.judge.work.behind if not self.method.steps[name].from_data)
-        solved = any(
-            "y" in self.method.sources[name] and self.method.steps[name].kind is not Kind.CELL for name in later
-        )
-        sound = unsound = 0
-        for step in (step for step in self.method.asked if step.from_data):
-            finding = findings.get(step.id)
-            if finding is None:
-                unsound += not solved and self.outcomes[step.id].verdict is Verdict.BLANK
-            elif finding.verdict is Verdict.WRONG and not finding.causes:
-                unsound += 1
-            elif not finding.route or any(map(self._from_data, finding.route.formula.inputs)):
-                sound += 1
-        if unsound <= max(sound, 1):
-            return ()
-        evidence = f"Only {sound} of {sound + unsound} answers that come straight from the data are right or explained."
-        return (Flag("no_own_work", evidence),)
-
-    def _from_data(self, name: str) -> bool:
-        finding = self.judge.findings.get(name)
-        return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is CORRECT)
-
     def _step_result(self, step: Step) -> StepResult:
         answer = self.answers.get(step.id, NO_ANSWER)
         cells: tuple[Verdict, ...] = ()
@@ -230,18 +214,20 @@ class _Marking:
         as_typed, as_marked = self.read[step.id][0], self.judge.findings[step.id].written
         return "%" not in text and "cent" not in text.lower() and as_typed.value > 1 >= as_marked.value
 
-    def _outcome(self, step: Step) -> Outcome:
+    def _outcome(self, step: Step, in_equation: bool = False) -> Outcome:
         finding = self.judge.findings[step.id]
         if finding.verdict is CORRECT:
             return Outcome(CORRECT, feedback.DRIFTED) if self.words.drifted(step, finding.written) else RIGHT
         named = [cause.id for cause in finding.causes] if finding.verdict is Verdict.WRONG else []
-        words = self.words.on(step, finding)
+        words = self.words.on_coefficient(step, finding) if in_equation else self.words.on(step, finding)
         return Outcome(finding.verdict, words, named[0] if named else None, tuple(named[1:]), bool(finding.blame))
 
     def _combined(self, step: Step) -> tuple[Outcome, tuple[Verdict, ...]]:
         """A column earns its cells' average. An equation takes the verdict of its worse coefficient."""
         parts = self.parts[step.id]
-        outcomes = [Outcome(p.verdict, "") if p.verdict else self._outcome(p.step) for p in parts]
+        outcomes = [
+            Outcome(p.verdict, "") if p.verdict else self._outcome(p.step, step.kind is Kind.LINE) for p in parts
+        ]
         worst = min(outcomes, key=lambda outcome: WORST_FIRST.index(outcome.verdict))
         if step.kind is Kind.LINE:
             return worst, ()

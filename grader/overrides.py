@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from handfit.core.assignment import Assignment
 from handfit.core.errors import quote
+from handfit.core.exercise import Verdict
 from handfit.grader.accounting import Marked
 from handfit.grader.corrections import Override
 from handfit.grader.intake.attempts import Submission
 from handfit.grader.marking import NO_ANSWER
 from handfit.grader.results import Look, StepResult, share_of
 from handfit.grader.sheets import Answer
+
+SET_BY_HAND = "Your instructor set this mark."
 
 
 def tied(override: Override, marked: Sequence[Marked], submissions: Sequence[Submission], to_all: bool) -> Override:
@@ -32,10 +35,16 @@ def in_force(overrides: Sequence[Override], problem: int, typed: Mapping[str, An
 
 
 def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResult:
-    if override := overrides.get(step.step):
-        score = step.score if override.share is None else share_of(step.max_score, override.share)
-        return step._replace(score=score, override=override.comment)
-    return step
+    """A score set by hand keeps the diagnosis of a wrong answer only while that still loses marks."""
+    override = overrides.get(step.step)
+    if not override:
+        return step
+    if override.share is None:
+        return step._replace(override=override.comment)
+    step = step._replace(score=share_of(step.max_score, override.share), override=override.comment, set_by_hand=True)
+    if step.verdict is Verdict.WRONG and step.lost and not step.borrowed:
+        return step._replace(feedback=f"{step.feedback} {SET_BY_HAND}")
+    return step._replace(feedback=SET_BY_HAND, mistake=None, also=())
 
 
 def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Marked) -> Iterator[Look]:

@@ -7,14 +7,18 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
+from handfit.core.errors import counted
 from handfit.core.exercise import Verdict
+
+OVERRIDDEN = "overridden"
 
 
 class StepResult(NamedTuple):
     """`also` lists further mistakes that give the same number, and `cells` a table column's verdict in each row.
 
     `feedback` never holds a right answer that the student did not write. `override` is an instructor's comment
-    on a score set by hand. A `borrowed` step rests on an earlier error. A `withheld` one has no verdict yet.
+    on a decision by hand, and the score is `set_by_hand` unless they only retyped the answer. A `borrowed` step rests
+    on an earlier error. A `withheld` one has no verdict yet.
     """
 
     step: str
@@ -31,10 +35,15 @@ class StepResult(NamedTuple):
     override: str | None = None
     borrowed: bool = False
     withheld: bool = False
+    set_by_hand: bool = False
 
     @property
     def lost(self) -> bool:
         return self.score < self.max_score
+
+    @property
+    def points(self) -> str:
+        return f"{shown_score(self.score)}/{shown_score(self.max_score)}"
 
     @property
     def in_doubt(self) -> bool:
@@ -44,7 +53,9 @@ class StepResult(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """The verdict as a self-check shows it."""
+        """The word that stands beside the mark. It is the verdict, unless that did not decide the mark."""
+        if self.set_by_hand:
+            return OVERRIDDEN
         return "unchecked" if self.withheld else self.verdict.value
 
     def to_json(self) -> dict[str, Any]:
@@ -114,7 +125,10 @@ class ProblemResult:
 
 @dataclass(frozen=True)
 class StudentResult:
-    """A student with nothing marked has no `problems`, and no score. A `pending` score waits for the instructor."""
+    """A student with nothing marked has no `problems`, and no score. A `pending` score waits for the instructor.
+
+    A self-check leaves the `unchecked` points out of both the score and `max_score`.
+    """
 
     id: str
     name: str
@@ -125,6 +139,7 @@ class StudentResult:
     submitted: str | None = None
     late: bool = False
     pending: bool = False
+    unchecked: float = 0
 
     @property
     def score(self) -> float | None:
@@ -136,6 +151,19 @@ class StudentResult:
         if self.pending:
             return "pending"
         return "missing" if not self.problems else "late" if self.late else "graded"
+
+    @property
+    def total(self) -> str:
+        """The score in words, with what it leaves open."""
+        score = f"{shown_score(self.score or 0)} of {shown_score(self.max_score)}"
+        if self.pending:
+            return f"{score} so far. It is not final until your instructor has looked at it."
+        if self.unchecked:
+            return (
+                f"{score} points that can be checked now. Your choices, worth {counted(self.unchecked, 'more point')}, "
+                "are marked after you hand in."
+            )
+        return f"{score} points."
 
     @property
     def all_flags(self) -> list[Flag]:
@@ -165,6 +193,12 @@ class StudentResult:
 def tidy_score(score: float) -> float:
     """A total to four decimals, and as a whole number where it is one."""
     return _plain(round(round(score, 9), 4))
+
+
+def shown_score(score: float) -> str:
+    """A score to two decimals, or to four where two would make part of a point look whole."""
+    rounded = round(score, 2)
+    return f"{tidy_score(score) if rounded == int(rounded) else rounded:.10g}"
 
 
 def share_of(points: float, share: float) -> float:

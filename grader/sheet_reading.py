@@ -167,9 +167,10 @@ class _Reader:
 
     def _at(self, position: int) -> Step | None:
         """The step that the worksheet gives this number. The working table has none."""
-        asked = self.exercises[self.section].method.asked if self.section is not None else ()
-        steps = [step for step in asked if step.kind is not Kind.COLUMN]
-        return steps[position - 1] if 0 < position <= len(steps) else None
+        if self.section is None:
+            return None
+        method = self.exercises[self.section].method
+        return next((method.steps[name] for name, number in method.numbers.items() if number == position), None)
 
     def _is_garbled(self, label: str, step: Step) -> bool:
         """Whether a label is this step's, as it comes out when saved in an encoding that lacks its letters."""

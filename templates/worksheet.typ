@@ -73,7 +73,7 @@
 {% for step in problem.steps if step.kind != "column" %}
 #block(breakable: false, width: 100%, stroke: (bottom: hair), inset: (y: 7pt), spacing: 0pt, grid(
   columns: (7mm, 1fr, auto), column-gutter: 2mm, align: (top, top, bottom + right),
-  [*{{ loop.index }}*],
+  [*{{ step.number }}*],
   [
     {{ step.name }} #h(0.4em) #small[{{ step.points }}]
     {% if step.scratch %}

@@ -79,7 +79,7 @@ def test_a_solution_teaches(issue):
     issue("dwarfs", count=1, form="html")
     page = text_of("hw/instructor/solutions/s001.html")
     for words in (
-        "predicted size is 1.22 higher",
+        "predicted size is about 1.22 higher",
         "81.6% of the variation",
         "lies inside the shaded area",
         "Put y (Size) under Dependent",

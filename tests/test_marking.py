@@ -80,7 +80,7 @@ CASES = [
     # Carried credit must be earned.
     (DWARFS, "mean_x=4 mean_y=6.89 ss_x=60 sp=0 b=0 ssr=0 r2=0", "sp=wrong b=wrong ssr=wrong r2=wrong"),
     (CLEAN, "mean_x=3 mean_y=20 ss_x=40 sp=100 b=2.5 a=12.5", "mean_x=wrong mean_y=wrong ss_x=wrong sp=wrong b=wrong a=wrong"),
-    (CLEAN, "mean_x=6 mean_y= ss_x= sp= b=9 se_b=3 t_b=3", "mean_y=blank ss_x=blank sp=blank b=wrong se_b=wrong t_b=wrong"),
+    (CLEAN, "mean_x=6 mean_y= ss_x= sp= b=9 se_b=3 t_b=3", "mean_y=blank ss_x=blank sp=blank b=wrong se_b=wrong t_b=carried"),
     (DWARFS, "sp= b=1.22 a=2.02", "sp=blank"), (DWARFS, "ss_x=60 b=1/0 a=2.02", "b=unreadable"),
     # p and decisions.
     (DWARFS, "p_b=<.001 p_a=.05<p<.10", ""), (DWARFS, "p_a=<.10", "p_a=p_bound_too_loose"), (DWARFS, "p_a=<.001", "p_a=wrong"),

@@ -216,7 +216,7 @@ def test_the_worked_solution_in_each_format(run):
     write("d.csv", "Food,Size\n" + "".join(f"{x},{y}\n" for x, y in zip(DWARFS.x, DWARFS.y, strict=True)))
     text = run("solve", "d.csv").out
     assert "b = SP/SSx = 73/60 ≈ 1.2167" in text
-    assert re.search(r"Regression +88.8167 +1 +88.8167 +30.9740", text)
+    assert re.search(r"Regression +≈ 88.8167 +1 +≈ 88.8167 +≈ 30.9740", text)
     assert re.search(r"Intercept \(a\) +2.0222 +1.0408 +1.9430 +0.0931", text)
     assert "<mfrac>" in run("solve", "d.csv", "--format", "html").out
     run("solve", "d.csv", "--out", "s.md")

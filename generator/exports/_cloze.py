@@ -19,13 +19,14 @@ from handfit.core.exercise import Exercise, Verdict
 from handfit.core.formula import FAILURES
 from handfit.core.meanings import option_texts
 from handfit.core.method import Method, per_method
+from handfit.core.mistake_names import MISTAKE_NAMES
 from handfit.core.plans import Plan, Source, plans
 from handfit.core.problem import Estimate, Problem
 from handfit.core.reworking import ANYTHING, Reworking
 from handfit.core.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
 from handfit.core.suspects import evaluate
+from handfit.core.wording import described, remedy, rule, use_formula
 from handfit.core.work import Work
-from handfit.core.workings import described, remedy, rule
 
 ROUNDINGS = Effort((UP, CUT), 32, 32)
 BRIDGED = 2
@@ -90,13 +91,14 @@ class Cloze:
     def __init__(self, exercise: Exercise, problem: Problem, scale: int) -> None:
         self.exercise, self.problem, self.scale = exercise, problem, scale
         self.method, self.truth = self.exercise.method, Estimate.of(self.exercise, problem)
+        self.steps = [self.method.steps[name] for name in self.method.numbers if self.method.points[name]]
         self.honest = _Remembering(Work(self.truth, budget=sys.maxsize))
         self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:
         """The name, formula and blank of each step that carries points."""
         method = self.method
-        for step in (step for step in method.asked if step.kind is not Kind.COLUMN and method.points[step.id]):
+        for step in self.steps:
             weight = max(1, round(method.points[step.id] * self.scale / (1 + (step.kind is Kind.LINE))))
             if step.kind is Kind.LINE:
                 blank = " ".join(f"{method.steps[c].name} {self._number(method.steps[c], weight)}" for c in "ab")
@@ -159,8 +161,13 @@ def _heading(method: Method, step: Step) -> tuple[Markup, Markup]:
 @per_method
 def _feedback(method: Method, step: Step) -> list[str]:
     """The words for each known mistake, and last for any other number."""
-    known = [f"This is {described(method, mistake)}. {remedy(method, step, mistake)}" for mistake in step.mistakes]
-    return list(map(_text, [*known, f"Use {rule(method, step)}"]))
+    known = [
+        f"This is {described(method, mistake)}. {remedy(method, step, mistake)}"
+        if method.exercise.formulas
+        else f"This comes from a known mistake: {MISTAKE_NAMES[mistake.id]}."
+        for mistake in step.mistakes
+    ]
+    return list(map(_text, [*known, use_formula(method, step) or "This is not right."]))
 
 
 def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1) -> list[str]:

@@ -31,11 +31,13 @@ def _writer(assignment: Assignment, own: Path | None) -> Callable[[tuple[int, in
     def question(job: tuple[int, int, Problem]) -> str:
         index, number, problem = job
         exercise = assignment.exercises[index]
+        cloze = Cloze(exercise, problem, scale)
         text = render(
             "moodle.html", variant=f"{index + 1}-{number:03}",
             story=list(map(words, tell(exercise, len(problem.x)))), note=words(notes[index]),
             headings=[words(f"{getattr(exercise, v).heading}, {exercise.method.labels[v]}") for v in "xy"],
-            rows=list(zip(problem.x, problem.y, strict=True)), steps=list(Cloze(exercise, problem, scale).rows()),
+            rows=list(zip(problem.x, problem.y, strict=True)), steps=list(cloze.rows()),
+            numbers=[exercise.method.numbers[step.id] for step in cloze.steps],
         )  # fmt: skip
         name = _xml(f"{exercise.title} {index + 1}-{number:03}")
         return (

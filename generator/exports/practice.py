@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 from handfit.core.assignment import Assignment, Student
-from handfit.core.errors import MAX_FIXED_POINTS, HandfitError
+from handfit.core.errors import HandfitError
 from handfit.core.exercise import Exercise, Mode
 from handfit.core.exported import Exported
 from handfit.core.files import PathLike
@@ -16,22 +17,15 @@ from handfit.core.problem import Problem, Reference
 from handfit.core.rendering import Renderer
 from handfit.generator.drawing import Drawer, Impossible
 from handfit.generator.exercise_files import read_exercise
-from handfit.generator.exports._pages import (
-    LocalPyodide,
-    blank_form,
-    page_entry,
-    page_path,
-    write_page,
-)
-from handfit.generator.solutions import Solution
+from handfit.generator.exports._pages import LocalPyodide, page_path, write_page
+from handfit.generator.exports._portable import practice_code
+from handfit.generator.page_parts import blank_form, page_entry
+from handfit.generator.practising import OWN_DATA, solution_html
 
-POOL = 20
+POOL = 100
+SOLVED_AHEAD = 20
+"""So many problems of a topic come with their solutions. The page's own Python solves the rest when asked."""
 PRACTICE = ("sleep-and-mood", "study-time", "used-car-prices", "commute-and-satisfaction", "fertiliser-yield")
-OWN_DATA = Exercise(
-    title="My own data", n=(3, MAX_FIXED_POINTS), mode=Mode.PRACTICE,
-    steps=("mean_x", "mean_y", "ss_x", "ss_y", "sp", "r", "b", "a", "line", "ssr", "sse", "r2", "mse", "se_est", "se_b",
-           "t_b", "p_b", "f", "t_crit", "decision"),
-)  # fmt: skip
 
 
 def _practice_page(
@@ -42,21 +36,31 @@ def _practice_page(
     pyodide: PathLike | None,
 ) -> Exported:
     """Each source is an exercise, and the data already issued for it, which the pool must not repeat."""
-    forms, pool = [], []
+    topics = []
     for index, (exercise, issued) in enumerate(sources):
         assignment = Assignment(exercise.title, (replace(exercise, mode=Mode.PRACTICE),))
-        forms.append(blank_form(assignment, render))
-        names = [f"practice\n{seed}\n{index}\n{number}" for number in range(1 if exercise.data else POOL)]
+        pool: list[dict[str, Any]] = []
+        for problem in _drawn(exercise, issued, f"practice\n{seed}\n{index}"):
+            entry = page_entry(assignment, Student("", problems=(problem,)))
+            if len(pool) < SOLVED_AHEAD:
+                entry["solution"] = solution_html(Reference(exercise, problem), render)
+            pool.append(entry)
+        topics.append({"form": blank_form(assignment, render), "pool": pool})
+    notes = write_page(path, render, "Regression practice", {"topics": topics}, [OWN_DATA], practice_code(), pyodide)
+    return Exported(path, notes)
+
+
+def _drawn(exercise: Exercise, issued: Sequence[Problem], name: str) -> list[Problem]:
+    """A pool of problems, or as many as the exercise's ranges allow."""
+    names = [f"{name}\n{number}" for number in range(1 if exercise.data else POOL)]
+    problems: list[Problem] = []
+    try:
         for problem in Drawer(exercise, issued).draw_all(names):
-            values = {"problems": [Solution(Reference(exercise, problem), render).values()], "stem": ""}
-            solution = render("selfcheck/solution.html", **values)
-            pool.append(
-                page_entry(assignment, Student("", problems=(problem,))) | {"form": index, "solution": solution}
-            )
-    forms.append(blank_form(Assignment(OWN_DATA.title, (OWN_DATA,)), render))
-    data = {"forms": forms, "pool": pool, "ownExercise": OWN_DATA.to_json()}
-    write_page(path, render, "Regression practice", data, [OWN_DATA], pyodide)
-    return Exported(path)
+            problems.append(problem)
+    except Impossible as error:
+        if not problems:
+            raise HandfitError(error.message) from None
+    return problems
 
 
 def export_practice(folder: PathLike, out: PathLike | None = None, *, pyodide: LocalPyodide = None) -> Exported:
@@ -81,9 +85,5 @@ def practice(
     *exercises: PathLike, out: PathLike = "handfit-practice.html", pyodide: PathLike | None = None
 ) -> Exported:
     """A practice page with new problems from these exercises, or from a few bundled ones."""
-    try:
-        return _practice_page(
-            page_path("", out, ""), Renderer("html"), _sources(exercises or PRACTICE), token_hex(8), pyodide
-        )
-    except Impossible as error:
-        raise HandfitError(error.message) from None
+    sources = _sources(exercises or PRACTICE)
+    return _practice_page(page_path("", out, ""), Renderer("html"), sources, token_hex(8), pyodide)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
-from handfit.core.assignment import Assignment
+from handfit.core.assignment import Assignment, Student
+from handfit.core.directory import Directory, fold, loosely, typed_identifiers
 from handfit.core.exported import Exported
 from handfit.core.files import PathLike
 from handfit.core.lookup import ITERATIONS, public_salt
@@ -12,12 +14,11 @@ from handfit.core.parallel import Progress, quietly
 from handfit.core.rendering import Renderer
 from handfit.generator.exports._pages import (
     LocalPyodide,
-    blank_form,
-    page_entry,
     page_path,
     write_page,
 )
-from handfit.generator.exports._portable import lookup_keys, refuse_exam
+from handfit.generator.exports._portable import grader_code, lookup_keys, refuse_exam
+from handfit.generator.page_parts import blank_form, page_entry
 
 HOLDS_DATA = ("selfcheck/index.html",)
 
@@ -27,21 +28,41 @@ def export_selfcheck(
 ) -> Exported:
     """One static page on which every student gets and checks their worksheet.
 
-    A student types their id. The page holds no name, readable id, seed or key.
+    A student types their id, login or email. The page holds no name, readable id, seed or key.
     """
     assignment = Assignment.load(Path(folder))
     refuse_exam(assignment)
     render, salt = Renderer("html", Assignment.templates(Path(folder))), public_salt(assignment.seed)
-    keys = lookup_keys([student.id for student in assignment.students], salt, progress)
-    students = {key: page_entry(assignment, student) for key, student in zip(keys, assignment.students, strict=True)}
+    spellings = _spellings(assignment)
+    students: dict[str, dict[str, Any]] = {}
+    aliases: dict[str, str] = {}
+    first_keys: dict[str, str] = {}
+    for student, key in zip(spellings.values(), lookup_keys(list(spellings), salt, progress), strict=True):
+        if first_keys.setdefault(student.id, key) == key:
+            students[key] = page_entry(assignment, student, owner=key)
+        else:
+            aliases[key] = first_keys[student.id]
     data = {
-        "forms": [blank_form(assignment, render)],
+        "form": blank_form(assignment, render),
         "students": dict(sorted(students.items())),
+        "aliases": dict(sorted(aliases.items())),
         "salt": salt,
         "iterations": ITERATIONS,
     }
-    write_page(
-        path := page_path(folder, out, "selfcheck"), render, assignment.title, data, assignment.exercises, pyodide
-    )
+    path = page_path(folder, out, "selfcheck")
+    notes = write_page(path, render, assignment.title, data, assignment.exercises, grader_code(), pyodide)
     note = "Once it is posted, run `handfit generate` again with --url ADDRESS to put a QR code on each worksheet."
-    return Exported(path, [] if assignment.url else [note])
+    return Exported(path, notes if assignment.url else [*notes, note])
+
+
+def _spellings(assignment: Assignment) -> dict[str, Student]:
+    """The spellings that open each student's worksheet, their id first. `grade` takes each for that student too.
+
+    A spelling is loose, unless it could then be a classmate's.
+    """
+    directory, found = Directory(assignment.students), {}
+    for student in assignment.students:
+        for value in typed_identifiers(student):
+            if value == student.id or directory.typed(value) == [student]:
+                found[loosely(value) if directory.spelt_like(value) == [student] else fold(value)] = student
+    return found

@@ -50,6 +50,6 @@ def _annotated(text: str, result: StudentResult) -> str:
     lines, notes = text.splitlines(), defaultdict(list)
     for label, step in result.labelled_steps():
         words = f"{step.feedback} {step.override or ''}".strip()
-        notes[step.line or len(lines)].append(f"# >> {label}: {step.score:g}/{step.max_score:g}. {words}")
+        notes[step.line or len(lines)].append(f"# >> {label}: {step.points}. {words}")
     marked = [part for number, line in enumerate(lines, 1) for part in (line, *notes[number])]
     return "\r\n".join([f"# >> {ci_reports.total(result)}", *marked, ""])

@@ -1,42 +1,62 @@
 // Starts the Python grader. The page itself marks nothing.
-const $ = (selector, root = document) => root.querySelector(selector);
-const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
-const DATA = JSON.parse($("#data").textContent);
-const NO_GRADER = "The checker could not load. Check your connection and reload. You can still fill in and save your answers.";
-const LONGEST_WAIT = 120000;
+const SLOW_AFTER = 10000;
+const STILL_WORKS = DATA.topics ? "You can still work the problems, and see solutions." : "You can still fill in and save your answers.";
+const CHECKER_NOTES = {
+  loading: "The checker is loading…",
+  slow: `The checker is slow to arrive, and will start when it does. ${STILL_WORKS}`,
+  failed: `The checker could not load. It needs a connection and a recent browser. ${STILL_WORKS}`,
+  ready: "",
+};
+let python = null;
 let grader = null;
+
+function setChecker(state) {
+  const waiting = $("#status").textContent === checkerNote();
+  document.body.dataset.grader = state;
+  $("#checker").textContent = state === "loading" ? "" : checkerNote();
+  if (waiting) $("#status").textContent = checkerNote();
+}
+
+const checkerNote = () => CHECKER_NOTES[document.body.dataset.grader];
+
+// If its WebAssembly is missing, cut short or too new for the browser, loadPyodide only logs that, and waits for ever.
+function failureOfWebAssembly() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((_, fail) => {
+    WebAssembly.instantiateStreaming = (...values) => {
+      const made = instantiate(...values);
+      made.catch(fail);
+      return made;
+    };
+  });
+}
 
 async function loadGrader() {
   const indexURL = new URL(DATA.pyodide, location.href).href;
   await new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src: indexURL + "pyodide.js", onload, onerror }));
   });
-  const python = await loadPyodide({ indexURL });
+  python = await Promise.race([failureOfWebAssembly(), loadPyodide({ indexURL })]);
   python.unpackArchive(Uint8Array.from(atob(DATA.grader), (c) => c.charCodeAt(0)), "zip");
   grader = python.pyimport("handfit.grader.browser").Page(DATA.tTable);
 }
 
-// Resolves to whether the grader is there. Pyodide does not always reject when a download fails, hence the timer.
-const graderReady = Promise.race([
-  loadGrader().then(() => true, () => false),
-  new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT, false)),
-]);
+setChecker("loading");
+const slowTimer = setTimeout(setChecker, SLOW_AFTER, "slow");
+const graderSettled = loadGrader().then(() => "ready", () => "failed").then((state) => {
+  clearTimeout(slowTimer);
+  setChecker(state);
+});
 
-async function ask(method, ...values) {
-  if (!grader) {
-    $("#status").textContent = "The checker is loading…";
-    await graderReady;
-    $("#status").textContent = grader ? "" : NO_GRADER;
-  }
-  return grader ? JSON.parse(grader[method](...values)) : null;
+// Wait for the grader, and say so in `where`. The answer is no if it failed, or if another worksheet is open by then.
+async function graderIsThere(where = $("#status")) {
+  if (grader) return true;
+  const worksheet = current;
+  where.textContent = checkerNote();
+  await graderSettled;
+  if (current !== worksheet) return false;
+  where.textContent = checkerNote();
+  return grader !== null;
 }
 
-// Storage can be switched off, or full. The page then works without it.
-function stored(area, key, value) {
-  try {
-    if (value === undefined) return JSON.parse(window[area].getItem("handfit " + key));
-    window[area].setItem("handfit " + key, JSON.stringify(value));
-  } catch (error) {
-    return null;
-  }
-}
+const ask = (method, ...values) => JSON.parse(grader[method](...values));

@@ -1,55 +1,79 @@
-// The self-check page: find a student's worksheet by the slow hash of their id, and hand their sheet over.
-async function lookupKey(id) {
+// The self-check page: find a student's worksheet by the slow hash of their id, login or email.
+// The two spellings are those of `fold` and `loosely` in core/directory.py.
+const folded = (id) => id.normalize("NFKC").trim().replace(/^[#']+/, "").toLowerCase();
+const loosely = (id) => folded(id).normalize("NFKD").replace(/[\s'‘’ʼ`\u0300-\u036f]/g, "").replace(/^0+/, "");
+
+async function lookupKey(spelling) {
   const bytes = (text) => new TextEncoder().encode(text);
-  const folded = id.normalize("NFKC").trim().replace(/^[#']+/, "").toLowerCase();
-  const key = await crypto.subtle.importKey("raw", bytes(folded), "PBKDF2", false, ["deriveBits"]);
+  const key = await crypto.subtle.importKey("raw", bytes(spelling), "PBKDF2", false, ["deriveBits"]);
   const hash = { name: "PBKDF2", hash: "SHA-256", salt: bytes(DATA.salt), iterations: DATA.iterations };
   return [...new Uint8Array(await crypto.subtle.deriveBits(hash, key, 128))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+async function entryOf(id) {
+  for (const spelling of new Set([folded(id), loosely(id)].filter(Boolean))) {
+    const key = await lookupKey(spelling);
+    const entry = DATA.students[DATA.aliases[key] ?? key];
+    if (entry) return entry;
+  }
+  return null;
+}
+
+// The id lasts through a reload, but is in neither the address nor a new visit.
+function rememberId(id) {
+  history.replaceState(id && { id }, "", location.href.split("#")[0]);
+}
+
+// Version 0.1.0 kept all the answers in one record, under the id and the data.
+function takeOverOldAnswers(id, entry) {
+  const name = JSON.stringify([id.toLowerCase(), entry.problems.map((data) => [data.x, data.y])]);
+  if (!recall(name)) return;
+  for (const [field, text] of Object.entries(JSON.parse(recall(name)))) keep(`${entry.savedAs} ${field}`, text);
+  keep(name, "");
+}
+
+function leave() {
+  closeWorksheet();
+  rememberId(null);
+}
+
 async function openById(id) {
+  leave();
   $("#id").value = id;
   if (!crypto.subtle) {
     $("#trouble").textContent = "This page needs an address that starts with https. Or download it, and open the file.";
     return;
   }
-  const entry = DATA.students[await lookupKey(id)];
+  const entry = await entryOf(id);
+  if ($("#id").value !== id) return;
   if (!entry) {
-    work.hidden = true;
-    $("#trouble").textContent = `There is no worksheet for the id “${id}”. Check it, with any leading zeros, or ask your instructor.`;
+    $("#trouble").textContent = `There is no worksheet for the id “${id}”. Check it, or ask your instructor.`;
     return;
   }
-  stored("sessionStorage", DATA.salt, id);
-  openWorksheet(DATA.forms[0], entry, id);
+  rememberId(id);
+  takeOverOldAnswers(id, entry);
+  for (const place of $$(".whose")) place.textContent = id;
+  openWorksheet(DATA.form, entry, id);
+  $("#owner").focus({ preventScroll: true });
 }
 
 $("#start").addEventListener("submit", (event) => {
   event.preventDefault();
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
   openById($("#id").value.trim());
 });
 
-$("#save").onclick = () => {
-  const href = URL.createObjectURL(new Blob([sheetText()], { type: "text/plain;charset=utf-8" }));
-  const link = document.body.appendChild(element("a", { href, download: "answers.txt" }));
-  link.click();
-  link.remove();
-  $("#status").textContent = "Saved as answers.txt. Now hand it in.";
-};
+// The worksheet on screen is never that of another id than the one in the box.
+$("#id").addEventListener("input", () => current && $("#id").value.trim() !== current.id && leave());
 
-$("#copy").onclick = async () => {
-  try {
-    await navigator.clipboard.writeText(sheetText());
-    $("#status").textContent = "Copied. Now paste it into the text box.";
-  } catch (error) {
-    $("#by-hand").hidden = false;
-    $("#by-hand textarea").value = sheetText();
-    $("#by-hand textarea").select();
-  }
+$("#leave").onclick = () => {
+  leave();
+  $("#id").value = "";
+  $("#id").focus();
 };
 
 function openFromAddress() {
-  const id = new URLSearchParams("id=" + location.hash.slice(1)).get("id") || stored("sessionStorage", DATA.salt);
+  const linked = new URLSearchParams("id=" + location.hash.slice(1).replace(/[+&]/g, encodeURIComponent)).get("id");
+  const id = (linked || history.state?.id || "").trim();
   if (id) openById(id);
 }
 addEventListener("hashchange", openFromAddress);
