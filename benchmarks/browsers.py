@@ -28,7 +28,7 @@ PHONE = {"width": 360, "height": 740}
 
 
 class Web(ThreadingHTTPServer):
-    """`faults` says what goes wrong with a file of the CDN: "missing", "cut short", or "held" until `release` is set."""
+    """`faults` can make a file of the CDN "missing", "cut short", or "held" until `release` is set."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Request)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from handfit.core.exercise import Exercise
 from handfit.core.rounding import minus
 
-DIGIT_WIDTH, LETTER_WIDTH, LINE_HEIGHT = 9, 8, 15
+DIGIT_WIDTH, LETTER_WIDTH, LINE_HEIGHT = 9, 8, 17
 """The room that text takes, allowing for a wide font and for the larger labels on a phone."""
 TOP, EDGE = 12, 10
 MOST_X_TICKS, MOST_Y_TICKS = 12, 10

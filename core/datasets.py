@@ -18,6 +18,7 @@ NUMERIC = re.compile(r"(\()?([-+]?) ?[$€£¥]? ?(-?)([.,]?\d[\d.,' ]*?)(?:e([-
 MISSING = re.compile(r"|[-–—.?*]+|#?n\.?/?a\.?|nan|null|none|missing", re.IGNORECASE)
 EXTREME = re.compile(r"(?:min|max)(?:imum|\.)?:?|range:?", re.IGNORECASE)
 SPACED_DECIMALS = re.compile(r"\s*-?\d+,\d+\s+-?\d+,\d+\s*")
+POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 ROW_NAMES = ("", "id", "row", "rownames", "no", "case", "obs", "index", "unnamed0")
 NO_HEADER = Row(0, [])
 
@@ -217,12 +218,7 @@ def _left_out(block: Block, incomplete: Sequence[Row]) -> Iterator[str]:
 def column_values(name: str, body: Sequence[Row], columns: Sequence[int], mark: str = "") -> list[tuple[str, ...]]:
     """Read each cell. The decimal `mark`, or else the rest of the table, settles what 1,234 or 1.234 means."""
     cells = [[(row.line, text := row.get(column), readings(text)) for row in body] for column in columns]
-    marks = set(mark) or {
-        "," if text.rfind(",") > text.rfind(".") else "."
-        for column in cells
-        for _, text, found in column
-        if len(found) == 1 and "." in found[0] and not re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text)
-    }
+    marks = set(mark) or {_mark_shown(text, found) for column in cells for _, text, found in column} - {""}
 
     def value(line: int, text: str, found: list[str]) -> str:
         if not found:
@@ -231,12 +227,19 @@ def column_values(name: str, body: Sequence[Row], columns: Sequence[int], mark: 
             )
             raise HandfitError(f"{what}. Correct it, or delete the row.", name, line)
         if len(found) == 1:
-            return (
-                text.replace(".", "") if marks == {","} and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else found[0]
-            )
+            return text.replace(".", "") if marks == {","} and POINT_OR_THOUSANDS.fullmatch(text) else found[0]
         if len(marks) != 1:
             message = f"{quote(text)} could be {found[0]} or {found[1]}. Use a decimal point, and no digit grouping."
             raise Ambiguous(message, name, line)
         return found["." in marks]
 
     return [tuple(value(*cell) for cell in column) for column in cells]
+
+
+def _mark_shown(text: str, found: list[str]) -> str:
+    """The decimal mark that a cell shows the table to use, if any. A comma that can only group digits shows a point."""
+    if len(found) != 1 or POINT_OR_THOUSANDS.fullmatch(text):
+        return ""
+    if "." in found[0]:
+        return "," if text.rfind(",") > text.rfind(".") else "."
+    return "." if re.search(r",\d{3}\b", text) else ""

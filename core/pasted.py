@@ -75,7 +75,8 @@ def _from_one_text(text: str) -> Pasted:
             with suppress(HandfitError):
                 return _either_mark([as_table])
             raise error
-    if len(text.splitlines()) == 1:
+    lines = text.splitlines()
+    if len(lines) == 1 or all(len(_cells(line, SEPARATORS[-1])) < 2 for line in lines):
         raise HandfitError("there is only one list. Give the values of y too.")
     return _either_mark([as_table])
 

@@ -140,7 +140,7 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> tuple[l
         {
             "label": assignment.label(*place), "name": assignment.exercises[place[0]].method.steps[place[1]].name,
             "where": step_name(assignment, place), "first": firsts[place],
-            "success": 100 * (len(marked) - lost) // len(marked),
+            "success": min(round(100 - 100 * lost / len(marked)), 99 if lost else 100),
             "verdicts": [outcomes[place, outcome] for outcome in columns],
         }
         for place, lost in losses.items()
@@ -164,6 +164,7 @@ def _mistake(assignment: Assignment, mistaken: Mistaken) -> dict[str, Any]:
     return {
         "id": mistaken.id, "name": mistaken.name, "example": mistaken.example,
         "label": ", ".join(assignment.label(*place) for place in places),
+        "where": [step_name(assignment, place) for place in places],
         "count": len(mistaken.students), "who": _who(mistaken.students),
     }  # fmt: skip
 

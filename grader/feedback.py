@@ -21,10 +21,6 @@ from handfit.grader.judge import Finding, Judge
 
 CORRECT = "Correct."
 DRIFTED = f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
-NO_CARRY = (
-    "This follows from your earlier values, but too few of those are right for it to count as carried. "
-    "Work the means and sums again from the data on your worksheet."
-)
 DRIFT = 0.02
 COEFFICIENTS = {"b": "slope", "a": "intercept"}
 SLIPS = {
@@ -64,10 +60,12 @@ def carried_credit(method: Method) -> str:
     return f"and on this assignment an answer that follows from an error earns {100 * share:g}% of the credit"
 
 
-def unfinished(method: Method, skipped: Sequence[Step]) -> str:
+def no_carry(method: Method, skipped: Sequence[Step]) -> str:
+    """The end of a sentence that says why a carried answer earns no credit."""
+    if not skipped:
+        return "while so few of your means and sums are right. Work them again from the data on your worksheet."
     labels = listed(method.labels[step.id] for step in skipped)
-    blanks = f"{labels} are blank" if len(skipped) > 1 else f"{labels} is blank"
-    return f"This is worked rightly from your earlier values, but it earns no credit for that while {blanks}."
+    return f"while {labels} are blank." if len(skipped) > 1 else f"while {labels} is blank."
 
 
 def decision_rule(method: Method, statistic: str, yardstick: str) -> str:

@@ -67,9 +67,15 @@ def without_carry(exercise: Exercise, result: ProblemResult, skipped: Sequence[S
     def withdrawn(step: StepResult) -> StepResult:
         cells = tuple(Verdict.WRONG if cell is Verdict.CARRIED else cell for cell in step.cells)
         step = step._replace(score=_score(exercise.method, step.step, cells or (Verdict.WRONG,)))
-        if skipped:
-            return step._replace(feedback=feedback.unfinished(exercise.method, skipped))
-        return step._replace(verdict=Verdict.WRONG, feedback=feedback.NO_CARRY, cells=cells)
+        reason = feedback.no_carry(exercise.method, skipped)
+        if step.verdict not in (Verdict.CARRIED, Verdict.IMPRECISE):  # A column with worse rows too.
+            return step._replace(feedback=f"{step.feedback} The carried rows earn no credit {reason}")
+        words = f"This follows from your earlier values, but it earns no credit for that {reason}"
+        return (
+            step._replace(feedback=words)
+            if skipped
+            else step._replace(verdict=Verdict.WRONG, feedback=words, cells=cells)
+        )
 
     return replace(result, steps=tuple(withdrawn(step) if step.borrowed else step for step in result.steps))
 

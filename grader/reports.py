@@ -18,6 +18,7 @@ from handfit.core.workings import stated
 from handfit.grader.answers import read_answer
 from handfit.grader.feedback import CORRECT
 from handfit.grader.numbers import Unreadable
+from handfit.grader.overrides import SET_BY_HAND
 from handfit.grader.results import StepResult, StudentResult, shown_score
 
 
@@ -53,11 +54,11 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
 
 def _row(key: Reference, step: Step, found: StepResult) -> tuple[str, str, str, str, str, str, str | None, str]:
     """A step's name, label, answer, verdict, points, feedback, instructor's comment and right answer."""
-    answer, words = found.answer[:400], found.feedback.removeprefix(CORRECT).strip()
+    answer, words = found.answer[:400], found.feedback.removeprefix(CORRECT).removesuffix(SET_BY_HAND).strip()
     if step.kind is Kind.MEANING and found.verdict in (Verdict.CORRECT, Verdict.WRONG):
         with suppress(Unreadable):
             answer = _option(key, step, read_answer(key.exercise, step, found.answer, key.problem))
-    is_right = not found.lost if found.set_by_hand else found.verdict is Verdict.CORRECT
+    is_right = found.verdict is Verdict.CORRECT or (found.set_by_hand and not found.lost)
     if step.routes and not is_right and not key.exercise.formulas:
         words += f" The formula is {rule(key.method, step)}."
     right = "" if is_right else _right_answer(key, step)

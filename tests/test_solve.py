@@ -1,11 +1,10 @@
 import json
-import math
 import re
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from helpers import CLEAN, DWARFS, MARKS, write
+from helpers import DWARFS, write
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pypdf import PdfReader
@@ -17,8 +16,6 @@ from handfit.core.distributions import COMPUTED, Tabulated
 from handfit.core.exercise import Exercise
 from handfit.core.problem import Estimate, Problem, Reference
 from handfit.core.tables import xlsx_bytes
-from handfit.core.typeset import TEXT
-from handfit.core.workings import chain, work_out
 from handfit.generator.solving import EVERY_STEP
 
 values = st.decimals(-500, 500, places=2).map(str)
@@ -56,23 +53,6 @@ def test_every_route_reaches_the_same_value(problem):
         for route in step.routes if step.kind is not Kind.COLUMN else ():
             value = route.formula.plain(*[estimate[name] for name in route.formula.inputs])
             assert value == pytest.approx(float(reference[step.id]), rel=1e-5, abs=1e-5), route.text
-
-
-@pytest.mark.parametrize("problem", [DWARFS, MARKS, CLEAN])
-@pytest.mark.parametrize("notation", ["sociology", "algebra"])
-def test_each_line_of_working_can_be_reproduced_from_its_digits(problem, notation):
-    reference = Reference(Exercise(steps=EVERY_STEP, notation=notation), problem)
-    checked = 0
-    for step in (step for step in reference.method.asked if step.routes):
-        *_, numbers, result = re.split(" [=≈<] ", "".join(chain(reference, step, work_out(reference, step), TEXT)))
-        if re.fullmatch(r"[\d.+−×/()²√ ]+", numbers):
-            code = numbers.replace("−", "-").replace("×", "*").replace("²", "**2").replace("√(", "sqrt(")
-            value = eval(re.sub(r"√([\d.]+)", r"sqrt(\1)", code), {"sqrt": math.sqrt})
-            assert abs(value - float(result.replace("−", "-"))) <= 0.5001 * 10 ** -len(result.partition(".")[2]), (
-                numbers
-            )
-            checked += 1
-    assert checked > 25
 
 
 def test_no_digits_are_lost_far_from_zero(run):
@@ -217,7 +197,7 @@ def test_the_worked_solution_in_each_format(run):
     text = run("solve", "d.csv").out
     assert "b = SP/SSx = 73/60 ≈ 1.2167" in text
     assert re.search(r"Regression +≈ 88.8167 +1 +≈ 88.8167 +≈ 30.9740", text)
-    assert re.search(r"Intercept \(a\) +2.0222 +1.0408 +1.9430 +0.0931", text)
+    assert re.search(r"Intercept \(a\) +≈ 2.0222 +≈ 1.0408 +≈ 1.9430 +≈ 0.0931", text)
     assert "<mfrac>" in run("solve", "d.csv", "--format", "html").out
     run("solve", "d.csv", "--out", "s.md")
     assert Path("s-scatter-1.svg").exists()

@@ -15,6 +15,7 @@ EXERCISE = (
     "steps: [mean_x, table, ss_x, b, a, line, t_b, decision, meaning_b]\n"
 )
 SELFCHECK = "hw/exports/selfcheck/index.html"
+VIEWPORT = '<meta name="viewport" content="width=device-width">'
 WATCH = """
 window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
@@ -33,7 +34,7 @@ def as_file(address):
     return Path(address.removeprefix(PAGES)).resolve().as_uri()
 
 
-def until(condition, seconds=60):
+def until(condition, seconds=25):
     """Wait for a condition, and return its value."""
     end = time.monotonic() + seconds
     while not (value := condition()):
@@ -67,9 +68,10 @@ class Page:
     def visit_framed(self, address, sandbox=""):
         """Come to a page of another site that shows this one in a frame."""
         frame = f'<iframe src="{address}" width="360" height="560" style="border: 0" {sandbox}></iframe>'
-        self.visit(COURSE + write("course.html", f'<!doctype html><body style="margin: 0">{frame}'))
+        self.visit(COURSE + write("course.html", f'<!doctype html>{VIEWPORT}<body style="margin: 0">{frame}'))
         self.driver.switch_to.frame(0)
         self.js(WATCH)
+        self.click("h1")  # WebKit gives a frame no focus until it is touched.
 
     def new_tab(self):
         """Go to a new tab, and return the old one."""

@@ -1,0 +1,153 @@
+"""Feedback agrees with its mark, gives away nothing that is withheld, and numbers steps as the worksheet does."""
+
+import html
+import re
+from pathlib import Path
+
+import pytest
+from helpers import CLEAN, DWARFS, key, mark, parsed, results, sheet, write
+
+from handfit.core.distributions import COMPUTED
+from handfit.core.exercise import Exercise
+from handfit.core.mistake_names import MISTAKE_NAMES
+from handfit.core.problem import Reference
+from handfit.core.steps import STEPS
+from handfit.generator.solving import EVERY_STEP
+from handfit.grader.hints import hints
+from handfit.grader.results import shown_score
+from handfit.grader.working_table import check_table
+
+FIXED = f"data: {{x: {list(CLEAN.x)}, y: {list(CLEAN.y)}}}\n".replace("'", "")
+EIGHT = ("mean_x", "mean_y", "ss_x", "sp", "b", "a", "r2", "t_b")
+
+
+def words_of(path):
+    return " ".join(
+        html.unescape(
+            re.sub(r"(?s)<style.*?</style>|<[^>]*>", "", Path(path).read_text("utf-8").replace("</p>", " "))
+        ).split()
+    )
+
+
+# fmt: off
+UNFINISHED = [
+    ("mean_x=6.4 mean_y=50 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
+    ("mean_x=6.4 mean_y=50.3 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
+    ("mean_x=6.4 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
+    ("b=4.4 a=23.6", "a", 0, "no credit for that while x̄, ȳ, SSx and SP are blank."),
+]
+SENTENCES = [
+    ("b=4 a=26", {"credit": {"carried": 0.5}}, "a", "from your b = 4, and on this assignment an answer that follows from an error earns 50% of the credit."),
+    ("b=4 a=26", {"credit": {"carried": 0}}, "a", "earns no credit."),
+    ("t_b=1.9 p_b=.10<p<.20 decision=retain", {"credit": {"carried": 0.5}}, "p_b", "earns 50% of the credit."),
+    ("t_b=1.9 decision=retain", {"credit": {"carried": 0.25}}, "decision", "earns 25% of the credit."),
+    ("b=4 a=26 line=y=26+4x", {}, "line", "Your equation rightly uses your own b = 4, so it is not charged again."),
+    ("b=3.75 a=27.5 line=y=27.5+9x", {}, "line", "The slope in your equation, 9, is not right. The equation takes its slope from your b = 3.75."),
+    ("line=y=72.5+3.75x", {}, "line", "The intercept in your equation, 72.5, is ȳ + b·x̄."),
+    ("b=13/3", {}, "b", "Your b ≈ 4.33333 is not right."),
+    ("b=0.27", {"formulas": False}, "b", "Your b = 0.27 comes from a known mistake: the slope upside down."),
+    ("df_reg=6", {}, "df_reg", "Use df reg = the number of predictors."),
+]
+SUMS = [
+    ({"x-sum": "48", "y-sum": "999"}, "correct wrong"), ({"table_dx-sum": "0", "table_dy-sum": "1"}, "correct wrong"),
+    ({"table_dxx-sum": "72", "table_dxy-sum": "what"}, "correct unreadable"), ({"table_dx": "-4; -3; _; _; _; _; _; 9"}, "wrong"),
+    ({"table_dx": "-4; -3; -2; -1; 0; 1; 4; 9", "table_dx-sum": "4"}, "wrong carried"),
+    ({"table_dxx": "16; 9; 4; 1; 0; 1; 16; 29", "table_dxx-sum": "76"}, "wrong carried"),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("answers", "step", "score", "words"), UNFINISHED)
+def test_unfinished_work_is_not_accused(answers, step, score, words):
+    found = mark(CLEAN, parsed(answers), steps=EIGHT)[step]
+    assert (found.verdict, found.score) == ("carried", score) and words in found.feedback
+
+
+@pytest.mark.parametrize(("answers", "settings", "step", "words"), SENTENCES)
+def test_the_words_agree_with_the_mark(answers, settings, step, words):
+    assert words in mark(CLEAN, parsed(answers), **settings)[step].feedback
+
+
+@pytest.mark.parametrize(("typed", "verdicts"), SUMS)
+def test_scratch_work_in_the_table(typed, verdicts):
+    remarks = check_table(Exercise(), CLEAN, {}, typed, COMPUTED)
+    assert [remarks[name].outcome for name in typed] == verdicts.split()
+
+
+@pytest.mark.parametrize("bound", ["< .05", "> .01", "p < 0.1"])
+def test_a_loose_bound_on_p_does_not_tell_the_decision(bound):
+    found = mark(DWARFS, {"p_b": bound, "p_a": bound})  # One is significant, and the other is not.
+    assert found["p_b"][3:7] == found["p_a"][3:7] and found["p_b"].feedback == found["p_a"].feedback.replace("pa", "p")
+
+
+@pytest.mark.parametrize("formulas", [True, False])
+def test_no_hint_or_wrong_try_gives_away_an_answer_or_a_formula_that_is_kept_back(formulas):
+    exercise = Exercise(steps=EVERY_STEP, n=(9, 9), formulas=formulas)
+    reference = Reference(exercise, DWARFS)
+    for step in (step for step in exercise.method.asked if step.numeric):
+        label, right = exercise.method.labels[step.id], reference.answer(step)
+        tries = ["", "987", f"{1 / float(reference[step.id]):.3f}" if right != "1" else "7"]
+        marked = [mark(DWARFS, {step.id: text}, formulas=formulas)[step.id].feedback for text in tries]
+        for words in (*hints(reference, step, {}), *marked):
+            assert not re.search(rf"{re.escape(f'{label} = {right}')}(?:\.?$|[.,] )", words)
+            assert formulas or not re.search(r"= [^−\d]|[√/·(]| − ", words.replace(label, "it")), words
+
+
+@pytest.mark.parametrize(("score", "text"), [(39.93333, "39.93"), (40, "40"), (39.996, "39.996"), (0.5, "0.5")])
+def test_scores_are_shown_short_but_never_rounded_up_to_whole(score, text):
+    assert shown_score(score) == text
+
+
+def test_every_mistake_has_a_plain_name():
+    declared = {m.id for step in STEPS for m in step.mistakes} | {o.id for step in STEPS for o in step.options[1:]}
+    manual = (Path(__file__).parent.parent / "docs/marking.md").read_text("utf-8").partition("Mistakes that are")[2]
+    assert declared | set(re.findall(r"`(\w+)`", manual.partition("\n\n")[0])) == MISTAKE_NAMES.keys()
+
+
+def test_a_step_has_one_number_everywhere(run, issue):
+    issue(FIXED + "steps: [mean_x, table, ss_x, b, a]\npoints: {ss_x: 0}", "--solutions", "md", count=1, form="md")
+    run("grade", "hw", write("a.txt", "id: s001\n3. 0.27\n"))
+    run("export", "moodle", "hw")
+    assert "3. **Slope**" in Path("hw/students/s001/worksheet.md").read_text("utf-8")
+    assert "- 3\\. Slope" in Path("hw/instructor/solutions/s001.md").read_text("utf-8")
+    assert '<li value="3"><div class="mark"><span>Slope' in Path("hw/results/feedback/s001.html").read_text("utf-8")
+    assert "At step 3 (slope)" in words_of("hw/results/report.html")
+    assert '<li value="3"><p>Slope' in html.unescape(Path("hw/exports/moodle.xml").read_text("utf-8"))
+
+
+def test_the_feedback_page_shows_options_and_the_instructors_decisions(run, issue):
+    issue(FIXED + "steps: [b, a, r2, meaning_b]\nformulas: false", count=1)
+    right = key("s001")["meaning of slope"]
+    wrong = "B" if right == "A" else "A"
+    run("grade", "hw", write("a.txt", sheet("s001", b="0.27", **{"R²": "0.33", "meaning of slope": wrong})))
+    for step, score in (("b", 1), ("a", 0), ("r2", 0.5)):
+        run("override", "hw", "s001", step, score)
+    page = words_of("hw/results/feedback/s001.html")
+    assert "b: 0.27 instructor’s mark 1/1 Your instructor:" in page
+    assert "a: 27.5 instructor’s mark 0/1 Your instructor:" in page
+    assert "instructor’s mark 0.5/1 Your R² = 0.33 is not right." in page and "The formula is R² = SSR/SSy." in page
+    assert re.search(
+        rf"slope: {wrong}\. [A-Z][a-z]+ .* wrong 0/1 .* The right answer: {right}\. Where x is one unit", page
+    )
+    assert [step.get("set_by_hand") for step in results()["s001"]["problems"][0]["steps"]] == [True, True, True, None]
+
+
+def test_the_report_is_a_way_in_and_its_counts_are_true(run, issue):
+    roster = "id,name\n" + "".join(f"s/{n},Simulated <{n}>\n" for n in range(1, 7))
+    issue("problems: [dwarfs, dwarfs, dwarfs]", "--roster", write("r.csv", roster), form="md")
+    inverted = {f"{problem}.b": "0.82" for problem in (1, 2, 3)}
+    changes = [{}, inverted, {"2.b": "0.82"}, dict.fromkeys(list(key("s/4"))[:40], ""), {"1.b": "1 or 2"}]
+    for number, change in enumerate(changes, 1):
+        write(f"in/{number}x.txt", sheet(f"s/{number}", **change))
+    run("grade", "hw", "in", status=1)
+    source, page = Path("hw/results/report.html").read_text("utf-8"), words_of("hw/results/report.html")
+    assert "Of the 4 students marked, 1 earned full marks and 3 lost some." in page
+    assert "Mistakes that students share: the slope upside down (2)." in page and page.count("students: the slope") == 1
+    assert (
+        "left out of all figures: Simulated <5> (s/5). Under half marks: Simulated <4> (s/4). Missing: Simulated <6>"
+        in page
+    )
+    assert re.findall(r"Simulated <(\d)>", page.partition("lowest score first")[2])[:6] == list("542316")
+    links = set(re.findall(r'href="([^"#]+)"', source))
+    assert len(links) == 5 + 6 and all(Path("hw/results", link).is_file() for link in links)
+    assert not re.search(r"\b[a-z]+_[a-z]+\b", page)
