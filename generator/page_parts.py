@@ -49,7 +49,7 @@ def blank_form(assignment: Assignment, render: Renderer, distributions: Distribu
     worksheets = Worksheets(assignment, render, distributions)
     frames = [plots.page_plot(exercise, render.own) for exercise in assignment.exercises]
     return {
-        "html": render("selfcheck/form.html", problems=worksheets.common, plots=frames, **worksheets.shared),
+        "html": render("pages/form.html", problems=worksheets.common, plots=frames, **worksheets.shared),
         "title": assignment.title,
         "sheet": blank_sheet(assignment),
         "problems": [

@@ -29,7 +29,7 @@ OWN_DATA = Exercise(
 def solution_html(reference: Reference, render: Renderer) -> str:
     """A worked solution to stand under its problem, which has told the story already."""
     values: dict[str, Any] = Solution(reference, render).values() | {"story": []}
-    return render("selfcheck/solution.html", problems=[values], stem="")
+    return render("pages/solution.html", problems=[values], stem="")
 
 
 class Practice:

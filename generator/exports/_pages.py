@@ -45,7 +45,7 @@ def write_page(
         "tTable": t_table(exercises),
     }
     source = "" if pyodide else PYODIDE_CDN
-    files.replace(path, render("selfcheck/page.html", title=title, data=data, practice="topics" in data, source=source))
+    files.replace(path, render("pages/page.html", title=title, data=data, practice="topics" in data, source=source))
     return [NEEDS_A_SERVER] if pyodide else []
 
 
