@@ -78,17 +78,20 @@ def readings(text: str) -> list[str]:
         return []
     sign = "-" if match[1] or "-" in (match[2], match[3]) else ""
     found = [f"{Decimal(f'{sign}0{digits}e{match[5] or 0}'):f}" for digits in ungrouped(match[4])]
-    if len(found) == 2 and re.match(r"\D*[$£¥]", text):  # A price such as $12,500 has no decimal comma.
-        del found[0]
     return [value for value in found if len(value) <= MAX_DATA_DIGITS]
 
 
+def is_price(text: str) -> bool:
+    """Whether a datum is like $12,500, where a comma seldom marks decimals."""
+    return bool(re.match(r"\D*[$£¥]", text))
+
+
 def read_data(path: Path, limit: int, wanted: Wanted) -> DataSet:
-    """The wanted columns, else those headed x and y, else the two that hold numbers, from the fullest tab."""
     return data_in(read_tables(path, limit), path, limit, wanted)
 
 
-def data_in(tables: Sequence[Table], path: object, limit: int, wanted: Wanted) -> DataSet:
+def data_in(tables: Sequence[Table], path: Path | str, limit: int, wanted: Wanted) -> DataSet:
+    """The wanted columns, else those headed x and y, else the two that hold numbers, from the fullest table."""
     if wanted.tab:
         tables = [table for table in tables if heading_key(table.tab or "") == heading_key(wanted.tab)]
         if not tables:
@@ -108,7 +111,12 @@ def data_in(tables: Sequence[Table], path: object, limit: int, wanted: Wanted) -
     if not complete:
         raise HandfitError("no row has both an x and a y.", name)
     x, y = column_values(name, complete, columns, wanted.mark)
-    _refuse_unlabelled_sums(name, complete, x, y)
+    if place := row_of_sums(x, y):
+        message = (
+            "this row holds the sums of the rows above it. "
+            "Delete it if it is a total, or move it to the top if it is a point of the data."
+        )
+        raise HandfitError(message, name, complete[place].line)
     notes = list(_left_out(block, incomplete))
     if unused or (block.header.cells and columns != [block.column(heading) for heading in headings]):
         x_heading, y_heading = map(block.heading, columns)
@@ -197,15 +205,13 @@ def _choose(block: Block, wanted: Wanted) -> tuple[list[int], list[int]]:
     return [spare.pop(0) if column is None else column for column in named], spare
 
 
-def _refuse_unlabelled_sums(name: str, rows: Sequence[Row], x: Sequence[str], y: Sequence[str]) -> None:
-    for place in range(max(3, len(rows) - 3), len(rows)):
+def row_of_sums(x: Sequence[str], y: Sequence[str]) -> int | None:
+    """The place of a pair near the end that holds the sums of all those before it."""
+    for place in range(max(3, len(x) - 3), len(x)):
         sums = [(float(values[place]), math.fsum(map(float, values[:place]))) for values in (x, y)]
         if all(math.isclose(*pair, rel_tol=1e-6) for pair in sums) and any(total for _, total in sums):
-            message = (
-                "this row holds the sums of the rows above it. "
-                "Delete it if it is a total, or move it to the top if it is a point of the data."
-            )
-            raise HandfitError(message, name, rows[place].line)
+            return place
+    return None
 
 
 def _left_out(block: Block, incomplete: Sequence[Row]) -> Iterator[str]:
@@ -228,6 +234,8 @@ def column_values(name: str, body: Sequence[Row], columns: Sequence[int], mark: 
             raise HandfitError(f"{what}. Correct it, or delete the row.", name, line)
         if len(found) == 1:
             return text.replace(".", "") if marks == {","} and POINT_OR_THOUSANDS.fullmatch(text) else found[0]
+        if not marks and is_price(text):
+            return found[1]
         if len(marks) != 1:
             message = f"{quote(text)} could be {found[0]} or {found[1]}. Use a decimal point, and no digit grouping."
             raise Ambiguous(message, name, line)
@@ -237,9 +245,9 @@ def column_values(name: str, body: Sequence[Row], columns: Sequence[int], mark: 
 
 
 def _mark_shown(text: str, found: list[str]) -> str:
-    """The decimal mark that a cell shows the table to use, if any. A comma that can only group digits shows a point."""
+    """The decimal mark that a cell shows the table to use, if any. Two commas in one number show a point."""
     if len(found) != 1 or POINT_OR_THOUSANDS.fullmatch(text):
         return ""
     if "." in found[0]:
         return "," if text.rfind(",") > text.rfind(".") else "."
-    return "." if re.search(r",\d{3}\b", text) else ""
+    return "." if text.count(",") > 1 else ""

@@ -121,7 +121,7 @@ def chain(reference: Reference, step: Step, working: Working, dialect: Dialect) 
     method, put_in = reference.method, working.put_in
     printer, result = Printer(dialect, method.symbols, put_in.numbers), dialect.numeral(working.result)
     links = [dialect.symbol(step.symbol)]
-    if not step.id.startswith("sum_") and step.id not in ("n", "df_reg"):
+    if not step.id.startswith("sum_") and step.id != "n" and not step.in_words:
         links.append(link("=", right_side(method, step, dialect)))
     sign = "=" if put_in.exact else "≈"
     if put_in.terms:

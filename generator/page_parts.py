@@ -35,8 +35,8 @@ def blank_sheet(assignment: Assignment) -> dict[str, Any]:
 def saved_as(assignment: Assignment, student: Student, owner: str) -> str:
     """The name under which a browser keeps one student's answers to one assignment.
 
-    It lasts through edits and new exports, but not through a redraw. `owner` must be as hard to guess from the page
-    as the student's id is meant to be.
+    Nothing in it can be edited after issue, so only a redraw changes it. `owner` tells apart students who share data,
+    and must not give their id away.
     """
     steps = [sorted(exercise.steps) for exercise in assignment.exercises]
     data = [(problem.x, problem.y) for problem in student.problems]

@@ -31,7 +31,7 @@ class Page:
         return self._opened[1]
 
     def check(self, text: str, tables: str = "[]") -> str:
-        """Each step's verdict and feedback, exactly as `handfit check` gives them.
+        """Each step's verdict and feedback, as `handfit check` gives them, and a remark on each piece of scratch work.
 
         `tables` has what is typed into each problem's working table, as `check_table` takes it.
         """

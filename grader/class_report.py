@@ -23,7 +23,7 @@ MOST_LISTED = 2000
 HEADLINES = 3
 FLAG_NAMES = {
     "copied": "fits a classmate's data",
-    "no_own_work": "little work on their own data",
+    "no_own_work": "few right means and sums",
     "id_mismatch": "gives another id",
     "repeated": "handed in more than once",
     "late_not_counted": "late work not counted",

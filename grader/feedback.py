@@ -21,6 +21,8 @@ from handfit.grader.judge import Finding, Judge
 
 CORRECT = "Correct."
 DRIFTED = f"{CORRECT} Rounding on the way has moved it far from the exact value: keep more digits as you work."
+TOO_FEW_RIGHT = "while so few of your means and sums are right. Work them again from the data on your worksheet."
+WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, Verdict.CORRECT)
 DRIFT = 0.02
 COEFFICIENTS = {"b": "slope", "a": "intercept"}
 SLIPS = {
@@ -60,10 +62,23 @@ def carried_credit(method: Method) -> str:
     return f"and on this assignment an answer that follows from an error earns {100 * share:g}% of the credit"
 
 
-def no_carry(method: Method, skipped: Sequence[Step]) -> str:
-    """The end of a sentence that says why a carried answer earns no credit."""
-    if not skipped:
-        return "while so few of your means and sums are right. Work them again from the data on your worksheet."
+def on_rows(cells: Sequence[Verdict]) -> list[str]:
+    """A sentence for each verdict in a column, other than `correct`."""
+    return [
+        f"{'Rows' if len(rows) > 1 else 'Row'} {listed(rows)}: {verdict.value}."
+        for verdict in WORST_FIRST[:-1]
+        if (rows := [str(row) for row, cell in enumerate(cells, 1) if cell is verdict])
+    ]
+
+
+def no_carry(cells: Sequence[Verdict], reason: str) -> str:
+    """Why an answer, or a column with these `cells`, earns nothing for following from an error."""
+    if cells:
+        return " ".join([*on_rows(cells), f"A row earns no credit for following from your earlier values {reason}"])
+    return f"This follows from your earlier values, but it earns no credit for that {reason}"
+
+
+def still_blank(method: Method, skipped: Sequence[Step]) -> str:
     labels = listed(method.labels[step.id] for step in skipped)
     return f"while {labels} are blank." if len(skipped) > 1 else f"while {labels} is blank."
 

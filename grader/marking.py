@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from handfit.core.declarations import Kind, Step
 from handfit.core.distributions import COMPUTED, Distributions
-from handfit.core.errors import listed, quote
+from handfit.core.errors import quote
 from handfit.core.exercise import Exercise, Verdict
 from handfit.core.method import Method, cell_id
 from handfit.core.pools import BLAMELESS, Blame
@@ -28,7 +28,6 @@ from handfit.grader.sheets import Answer
 NO_ANSWER = Answer("")
 PROPORTION = Kind.PROPORTION
 RIGHT = Outcome(CORRECT, feedback.CORRECT)
-WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, CORRECT)
 
 
 class Part(NamedTuple):
@@ -58,26 +57,24 @@ def mark_problem(
     return _Marking(exercise, problem, typed, Judge(Estimate.of(exercise, problem, distributions), budget)).result()
 
 
-def without_carry(exercise: Exercise, result: ProblemResult, skipped: Sequence[Step] = ()) -> ProblemResult:
-    """The same result, with no credit for following from an earlier error.
+def without_carry(exercise: Exercise, result: ProblemResult) -> ProblemResult:
+    """The same result, with each answer that follows from an earlier error marked wrong."""
+    steps = []
+    for step in result.steps:
+        if step.borrowed:
+            step = step._replace(verdict=Verdict.WRONG, cells=_uncarried(step.cells))
+            step = _without_credit(exercise.method, step, feedback.TOO_FEW_RIGHT)
+        steps.append(step)
+    return replace(result, steps=tuple(steps))
 
-    If that is only for want of some `skipped` steps, the verdicts stand, and the feedback names those steps.
-    """
 
-    def withdrawn(step: StepResult) -> StepResult:
-        cells = tuple(Verdict.WRONG if cell is Verdict.CARRIED else cell for cell in step.cells)
-        step = step._replace(score=_score(exercise.method, step.step, cells or (Verdict.WRONG,)))
-        reason = feedback.no_carry(exercise.method, skipped)
-        if step.verdict not in (Verdict.CARRIED, Verdict.IMPRECISE):  # A column with worse rows too.
-            return step._replace(feedback=f"{step.feedback} The carried rows earn no credit {reason}")
-        words = f"This follows from your earlier values, but it earns no credit for that {reason}"
-        return (
-            step._replace(feedback=words)
-            if skipped
-            else step._replace(verdict=Verdict.WRONG, feedback=words, cells=cells)
-        )
+def _without_credit(method: Method, step: StepResult, reason: str) -> StepResult:
+    score = _score(method, step.step, _uncarried(step.cells) or (Verdict.WRONG,))
+    return step._replace(score=score, feedback=feedback.no_carry(step.cells, reason))
 
-    return replace(result, steps=tuple(withdrawn(step) if step.borrowed else step for step in result.steps))
+
+def _uncarried(cells: Sequence[Verdict]) -> tuple[Verdict, ...]:
+    return tuple(Verdict.WRONG if cell is Verdict.CARRIED else cell for cell in cells)
 
 
 def _score(method: Method, step: str, verdicts: Sequence[Verdict]) -> float:
@@ -103,13 +100,21 @@ class _Marking:
                 self._judge(step, self.read[step.id])
         self.judge.review()
         results = tuple(map(self._step_result, self.method.asked))
-        if len(self.judge.work.behind) == len(self.judge.findings):
-            return ProblemResult(results)
+        all_right = len(self.judge.work.behind) == len(self.judge.findings)
+        return ProblemResult(results) if all_right else self._with_carry_earned(results)
+
+    def _with_carry_earned(self, results: tuple[StepResult, ...]) -> ProblemResult:
+        """Carried credit needs work on the student's own data. If that is only unfinished, the verdicts stand."""
         own = weigh(self.judge, {step.step for step in results if step.verdict is Verdict.BLANK})
-        if own.enough:
+        if own.enough or (own.only_unfinished and not any(step.borrowed for step in results)):
             return ProblemResult(results)
-        flagged = ProblemResult(results, (Flag("no_own_work", own.evidence),))
-        return without_carry(self.exercise, flagged, own.skipped if own.only_unfinished else ())
+        flags = (Flag("no_own_work", own.evidence),)
+        if not own.only_unfinished:
+            return without_carry(self.exercise, ProblemResult(results, flags))
+        reason = feedback.still_blank(self.method, own.skipped)
+        return ProblemResult(
+            tuple(_without_credit(self.method, s, reason) if s.borrowed else s for s in results), flags
+        )
 
     def _read(self, step: Step) -> None:
         answer = self.answers.get(step.id, NO_ANSWER)
@@ -234,18 +239,15 @@ class _Marking:
         outcomes = [
             Outcome(p.verdict, "") if p.verdict else self._outcome(p.step, step.kind is Kind.LINE) for p in parts
         ]
-        worst = min(outcomes, key=lambda outcome: WORST_FIRST.index(outcome.verdict))
+        worst = min(outcomes, key=lambda outcome: feedback.WORST_FIRST.index(outcome.verdict))
         if step.kind is Kind.LINE:
             return worst, ()
-        notes = [
-            f"Row{'s' * (len(found) > 1)} {listed(found)}: {verdict.value}."
-            for verdict in WORST_FIRST[:-1]
-            if (found := [str(row) for row, outcome in enumerate(outcomes, 1) if outcome.verdict is verdict])
-        ]
+        cells = tuple(outcome.verdict for outcome in outcomes)
+        notes = feedback.on_rows(cells)
         if notes and worst.words:
             notes.append(f"In row {outcomes.index(worst) + 1}: {worst.words[0].lower()}{worst.words[1:]}")
         words, borrowed = " ".join(notes) or feedback.CORRECT, any(outcome.borrowed for outcome in outcomes)
-        return worst._replace(words=words, borrowed=borrowed), tuple(outcome.verdict for outcome in outcomes)
+        return worst._replace(words=words, borrowed=borrowed), cells
 
 
 def _blame(name: str, finding: Finding) -> Blame:

@@ -14,7 +14,7 @@ class OwnWork(NamedTuple):
     """The asked steps that come straight from the data: sums, means, and sums of squares and of products.
 
     `sound` ones are right or explained, and `unsound` ones are wrong for no known reason. Blank ones are `skipped` if
-    an answer rests on them, and otherwise `to_come`.
+    an answer can rest on them by any route, and otherwise `to_come`.
     """
 
     sound: int = 0
@@ -34,7 +34,8 @@ class OwnWork(NamedTuple):
     @property
     def evidence(self) -> str:
         reached = self.sound + self.unsound + len(self.skipped)
-        return f"Only {self.sound} of {reached} answers that come straight from the data are right or explained."
+        words = f"Only {self.sound} of {reached} answers that come straight from the data are right or explained."
+        return f"{words} Left blank, though later steps are answered: {len(self.skipped)}." if self.skipped else words
 
 
 def weigh(judge: Judge, blank: Collection[str]) -> OwnWork:
@@ -50,7 +51,7 @@ def weigh(judge: Judge, blank: Collection[str]) -> OwnWork:
     blanks = [step for step in steps if step.id in blank]
     if not blanks or _sums_were_worked(judge):
         return OwnWork(sound, unsound)
-    passed = {step.id for name in findings for step in method.on_the_way(name)}
+    passed = frozenset().union(*(method.sources[name] for name in findings))
     skipped = tuple(step for step in blanks if step.id in passed)
     return OwnWork(sound, unsound, skipped, len(blanks) - len(skipped))
 

@@ -26,6 +26,7 @@ from handfit.generator.solving import EVERY_STEP
 from handfit.grader.hints import hints
 from handfit.grader.reports import feedback_page
 from handfit.grader.results import StudentResult
+from handfit.grader.sheets import Answer
 
 
 @st.composite
@@ -81,6 +82,22 @@ def check_line(text, reference):
     assert max(errors) <= (0 if sign == "=" else max(map(half_unit, re.findall(NUMBER, right)))), text
 
 
+def hinted_equations(reference, known):
+    """The formulas and the answer of each step. The formula with the student's own, very long, numbers is checked here."""
+    steps = [step for step in reference.method.asked if step.numeric]
+    answers = {step.id: Answer(f"{float(reference[step.id]):.10f}") for step in steps}
+    for step in steps:
+        for hint in hints(reference, step, answers):
+            kind, _, text = hint.rpartition(": ")
+            if kind == "With your numbers" and "…" not in text:
+                own = Reader(text.partition(" = ")[2], known).value()
+                assert float(own) == pytest.approx(float(reference[step.id]), rel=1e-2, abs=1e-4), text
+            elif not kind and " = " in text and "column" not in text:
+                yield from re.split(", where |, | and ", text.removesuffix("."))
+            elif kind == "Answer":
+                yield text
+
+
 def cell_value(cell):
     return Fraction(cell.removeprefix("≈ ").replace("−", "-"))
 
@@ -95,9 +112,7 @@ def test_solutions_and_hints(problem, notation, decimals, tails):
     )  # fmt: skip
     known, values = symbols(reference), Solution(reference, Renderer("text")).values()
     chains = ["".join(step["links"]) for step in values["steps"] if step["links"]]
-    hinted = [
-        hints(reference, step, {})[-1].removeprefix("Answer: ") for step in reference.method.asked if step.numeric
-    ]
+    hinted = list(hinted_equations(reference, known))
     pictures = [html.unescape(re.sub("<[^>]*>", ", ", values[name].svg)) for name in ("variation", "t_curve")]
     prose = [*values["words"], *(step["note"] for step in values["steps"]), *pictures]
     stated = [statement for text in prose for statement in statements(text, known)]

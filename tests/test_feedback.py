@@ -63,6 +63,28 @@ def test_unfinished_work_is_not_accused(answers, step, score, words):
     assert (found.verdict, found.score) == ("carried", score) and words in found.feedback
 
 
+def test_blanks_that_were_passed_over_do_not_buy_credit_for_invented_sums():
+    invented = parsed("sum_x=48 sum_y=400 sum_xx= sum_yy= sum_xy= ss_x=100 ss_y=400 sp=100 b=1 r=0.5 r2=0.25")
+    assert sum(step.score for step in mark(CLEAN, invented).values()) == 2
+
+
+def test_carried_rows_that_earn_nothing_say_so():
+    answers = parsed("mean_x=7 mean_y=20 ss_x=40 sp=100") | {"table_dx": "-5; -4; -3; -2; -1; 0; 3; _"}
+    found = mark(CLEAN, answers, steps=(*EIGHT, "table"))["table_dx"]
+    assert found.score == 0 and found.feedback.startswith(
+        "Rows 1, 2, 3, 4, 5, 6 and 7: wrong. Row 8: blank. A row earns no"
+    )
+
+
+def test_a_copied_sheet_is_told_once_why_nothing_is_carried(run, issue):
+    issue("steps: [mean_x, mean_y, ss_x, sp, b, a]")
+    run("grade", "hw", write("a.txt", sheet("s001", **key("s002"))), write("b.txt", sheet("s002")))
+    assert results()["s001"]["problems"][0]["steps"][-1]["feedback"] == (
+        "This follows from your earlier values, but it earns no credit for that while so few of your means and sums "
+        "are right. Work them again from the data on your worksheet."
+    )
+
+
 @pytest.mark.parametrize(("answers", "settings", "step", "words"), SENTENCES)
 def test_the_words_agree_with_the_mark(answers, settings, step, words):
     assert words in mark(CLEAN, parsed(answers), **settings)[step].feedback
@@ -77,7 +99,8 @@ def test_scratch_work_in_the_table(typed, verdicts):
 @pytest.mark.parametrize("bound", ["< .05", "> .01", "p < 0.1"])
 def test_a_loose_bound_on_p_does_not_tell_the_decision(bound):
     found = mark(DWARFS, {"p_b": bound, "p_a": bound})  # One is significant, and the other is not.
-    assert found["p_b"][3:7] == found["p_a"][3:7] and found["p_b"].feedback == found["p_a"].feedback.replace("pa", "p")
+    shown = {(step.verdict, step.mistake, step.score, step.feedback.replace("pa", "p")) for step in found.values()}
+    assert len(shown) == 1
 
 
 @pytest.mark.parametrize("formulas", [True, False])

@@ -34,8 +34,10 @@ TABLES = [
     "(1, 5), (2, 4), (3, 7)", "{(1,5),(2,4),(3,7)}", "(x, y): (1; 5)\n(2; 4)\n(3; 7)", "[[1, 5], [2, 4], [3, 7]]",
     "x: 1, 2, 3\ny: 5, 4, 7", "y: 5, 4, 7\nx: 1, 2, 3", "x: 1, 2,\n3\ny: 5,\n4, 7", "x = 1,2,3 y = 5,4,7", "1 2 3\n5 4 7", "Hours\t1\t2\t3\nMark\t5\t4\t7",
     "x\n1\n2\n3\ny\n5\n4\n7", "| x | 1 | 2 | 3 |\n|---|---|---|---|\n| y | 5 | 4 | 7 |", "1\t5\n2\t4\n9\t\n3\t7", "x <- c(1, 2, 3)\ny <- c(5, 4, 7)",
+    "Exam 1\t1\t2\t3\nExam 2\t5\t4\t7", "Exam 1 1 2 3\nExam 2 5 4 7", "Student 1 2 3\nx 1 2 3\ny 5 4 7", "y: 5 4 7\n1 2 3", "Student A B C\nHours 1 2 3\nMark 5 4 7",
 ]
 QUESTIONS = [
+    ("1 2 3 6", "5 4 7 16", ["1 2 3 6 / 5 4 7 16", "1 2 3 / 5 4 7"]),
     ("1, 2, 3,4", Y, ["1 2 3.4 / 5 4 7"]),
     ("1, 2, 3,4", "5, 4, 7,1", ["1 2 3.4 / 5 4 7.1", "1 2 3 4 / 5 4 7 1"]),
     ("1,200 1,350 980", Y, ["1200 1350 980 / 5 4 7", "1.200 1.350 980 / 5 4 7"]),
@@ -44,9 +46,11 @@ QUESTIONS = [
 REFUSALS = [
     ("1 2 3 4", Y, "4 values of x and 3 of y"), ("x: 1, 2, 3,4", "5 4", "4 values of x and 2 of y"), ("1 kg, 2 kg, 3 kg", Y, "'kg', among the values of x"),
     ("1 2 3", "5 four 7", "'four', among the values of y"), ("1 2 3", "", "only one list"), (" ", "", "paste your data first"),
-    ("1\t5\n2\t4\n3\t7", Y, "two columns"), ("1\n\n2\n3", "5\n4\n\n7", "empty line"), ("(1, 5), (2), (3, 7)", "", "pair 2"),
+    ("1\t5\n2\t4\n3\t7", Y, "two columns"), ("1\n\n2\n3", "5\n4\n\n7", "value of x is missing"), ("(1, 5), (2), (3, 7)", "", "pair 2"),
     ("1 5 9\n2 4 9\n3 7 8", "", "paste only those two"), ("1 " * 201, "2 " * 201, "limit of 200"), ("1 " * 20_000, "", "limit of 20,000"),
-    ("x: 1 2 3\ny: 5 4", "", "3 values of x and 2 of y"), ("1\n2\n3", "", "only one list"),
+    ("x: 1 2 3\ny: 5 4", "", "3 values of x and 2 of y"), ("1\n2\n3", "", "only one list"), ("1, 2, 3,\n4, 5, 6", "", "only one list"),
+    ("x\t1\t2\t\t4\ny\t5\t\t6\t9", "", "value of x is missing"), ("1, 2, , 4", Y, "value of x is missing"), ("1. 10\n2. 20\n3. 35", "1. 5\n2. 4\n3. 7", "two columns"),
+    ("12 000 13 500 15 000", "1 200 1 300 1 700", "where each value of x ends"), ("10² 2 3", Y, "'10²', among"), ("1", "2", "at least two"),
 ]
 # fmt: on
 
@@ -89,3 +93,8 @@ def test_however_a_list_is_spaced_and_wrapped_it_is_read_rightly_or_asked_about(
 @given(st.text("0123456789,.; \t\n()xy:-$", max_size=40), st.text("0123456789,. \n", max_size=20))
 def test_any_text_gives_a_problem_a_question_or_a_message(first, second):
     assert json.loads(Practice(COMPUTED).own_data(first, second)).keys() & {"entry", "readings", "error"}
+
+
+def test_a_price_has_no_decimal_comma_unless_the_table_has():
+    assert shown(read_pasted("1,5;£1,250\n2,5;£1,37\n3,1;£1,9").readings[0]) == "1.5 2.5 3.1 / 1.250 1.37 1.9"
+    assert not read_pasted("1,250;$1,200\n2,500;$900\n3,125;$800").sure

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from handfit.core.assignment import Assignment, Student
-from handfit.core.directory import Directory, fold, loosely, typed_identifiers
+from handfit.core.directory import Directory, distinct, fold, loosely, typed_identifiers
 from handfit.core.exported import Exported
 from handfit.core.files import PathLike
 from handfit.core.lookup import ITERATIONS, public_salt
@@ -58,11 +58,14 @@ def export_selfcheck(
 def _spellings(assignment: Assignment) -> dict[str, Student]:
     """The spellings that open each student's worksheet, their id first. `grade` takes each for that student too.
 
-    A spelling is loose, unless it could then be a classmate's.
+    A spelling is loose, unless it could then be a classmate's identifier or name. An exact one starts with a space,
+    which no loose one holds.
     """
     directory, found = Directory(assignment.students), {}
     for student in assignment.students:
         for value in typed_identifiers(student):
-            if value == student.id or directory.typed(value) == [student]:
-                found[loosely(value) if directory.spelt_like(value) == [student] else fold(value)] = student
+            if distinct([*directory.spelt_like(value), *directory.named(value)]) == [student]:
+                found[loosely(value)] = student
+            elif value == student.id or directory.typed(value) == [student]:
+                found[f" {fold(value)}"] = student
     return found

@@ -42,6 +42,7 @@ function showHints(step, hints, hasMore) {
 }
 
 async function showNextHint(step) {
+  clearWhatNoLongerHolds();
   const count = hintsShown(step).length + 1;
   if (!(await graderIsThere())) return;
   const hints = hintsFor(step);
@@ -51,12 +52,25 @@ async function showNextHint(step) {
 work.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (!(await graderIsThere())) return;
+  clearWhatNoLongerHolds();
   const result = check();
   for (const step of steps()) showVerdict(step, remarkOn(step, result));
   $("#status").textContent = result.total;
 });
 
+// Marking takes too long to do at every key. While the student types, all that may no longer hold is hidden.
+const PAUSE = 400;
+let pauseTimer = null;
+
 work.addEventListener("answers", () => {
+  work.classList.add("changing");
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(clearWhatNoLongerHolds, PAUSE);
+});
+
+function clearWhatNoLongerHolds() {
+  clearTimeout(pauseTimer);
+  work.classList.remove("changing");
   const withVerdicts = steps().filter((step) => judged.has(step));
   const result = withVerdicts.length > 0 && check();
   for (const step of withVerdicts) {
@@ -66,7 +80,7 @@ work.addEventListener("answers", () => {
     const [shown, hints] = [hintsShown(step), hintsFor(step)];
     showHints(step, shown.every((hint, place) => hint === hints[place]) ? shown : [], shown.length < hints.length);
   }
-});
+}
 
 // An answer that cannot be read would hold up the grade, so the student hears of it before they hand in.
 work.addEventListener("handover", async () => {

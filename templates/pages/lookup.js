@@ -1,5 +1,5 @@
 // The self-check page: find a student's worksheet by the slow hash of their id, login or email.
-// The two spellings are those of `fold` and `loosely` in core/directory.py.
+// The two spellings are those of `fold` and `loosely` in core/directory.py, as `_spellings` lists them.
 const folded = (id) => id.normalize("NFKC").trim().replace(/^[#']+/, "").toLowerCase();
 const loosely = (id) => folded(id).normalize("NFKD").replace(/[\s'‘’ʼ`\u0300-\u036f]/g, "").replace(/^0+/, "");
 
@@ -11,7 +11,7 @@ async function lookupKey(spelling) {
 }
 
 async function entryOf(id) {
-  for (const spelling of new Set([folded(id), loosely(id)].filter(Boolean))) {
+  for (const spelling of [loosely(id), " " + folded(id)].filter((text) => text.trim())) {
     const key = await lookupKey(spelling);
     const entry = DATA.students[DATA.aliases[key] ?? key];
     if (entry) return entry;
@@ -28,7 +28,9 @@ function rememberId(id) {
 function takeOverOldAnswers(id, entry) {
   const name = JSON.stringify([id.toLowerCase(), entry.problems.map((data) => [data.x, data.y])]);
   if (!recall(name)) return;
-  for (const [field, text] of Object.entries(JSON.parse(recall(name)))) keep(`${entry.savedAs} ${field}`, text);
+  for (const [field, text] of Object.entries(JSON.parse(recall(name)))) {
+    if (recall(`${entry.savedAs} ${field}`) === null) keep(`${entry.savedAs} ${field}`, text);
+  }
   keep(name, "");
 }
 

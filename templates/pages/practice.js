@@ -51,7 +51,7 @@ async function openOwnData(first, second, chosen = -1) {
     $("#about").focus();
     return;
   }
-  $("#trouble").textContent = found.error ?? "A comma or a space here can be read in more than one way. Choose your data below, or correct the text.";
+  $("#trouble").textContent = found.error ?? "This can be read in more than one way. Choose your data below, or correct the text.";
   $("#readings").append(...(found.readings ?? []).map((lines, place) => {
     const onclick = () => openOwnData(first, second, place);
     return element("button", { type: "button", onclick }, ...lines.map((line) => element("span", {}, line + " ")));

@@ -157,11 +157,16 @@ class Page:
         self.click("#check")
         return self.says("#status", " points")
 
+    def settled(self):
+        until(lambda: not self.js("return document.querySelector('.changing')"))
+
     def said(self, step):
+        self.settled()
         return self.text(f'[data-step="{step}"] .said')
 
     def hints(self, step, presses=0):
         self.ready()
+        self.settled()
         for _ in range(presses):
             self.click(f'[data-step="{step}"] button')
         return self.texts(f'[data-step="{step}"] .hints p')

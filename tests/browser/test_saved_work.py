@@ -152,11 +152,24 @@ def test_answers_kept_by_the_first_version_are_still_there(run, issue, page):
     problem = student(ONE)[1].problems[0]
     name = json.dumps([ONE.lower(), [[problem.x, problem.y]]], separators=(",", ":"))
     page.js("localStorage.setItem(...arguments)", f"handfit {name}", '{"p1-b": "5", "p1-table_dx-2": "-1"}')
-    page.open(ONE)
-    assert page.answers() == {"b": "5", "table_dx-2": "-1"}
+    page.open("one@example.edu")
     page.answer(b="6")
-    page.reload()
-    assert until(page.answers)["b"] == "6"
+    page.open(ONE)
+    assert page.answers() == {"b": "6", "table_dx-2": "-1"}
+
+
+def test_a_spelling_that_could_be_a_classmates_opens_nothing(run, issue, page):
+    roster = "id,name,login\n071,Simulated Leeson,simulatedlee\n71,Simulated Lee,slee\n"
+    issue(EXERCISE, "--roster", write("r.csv", roster))
+    run("export", "selfcheck", "hw")
+    page.visit(PAGES + SELFCHECK)
+    for spelling, whose in (("071", "071"), ("71", "71"), ("SimulatedLee", "071"), ("s lee", "71")):
+        page.open(spelling)
+        assert page.texts(".fill td:nth-child(3)")[:5] == list(student(whose)[1].problems[0].y)
+    for spelling in ("Simulated Lee", "0071"):
+        page.type("#id", spelling)
+        page.click("#start button")
+        page.says("[role=alert]", f"no worksheet for the id “{spelling}”")
 
 
 @pytest.mark.parametrize("mode", ["graded", "exam"])

@@ -59,7 +59,11 @@ def test_verdicts_and_hints_last_only_while_they_are_true(run, issue, page):
     page.check()
     assert page.said("a").startswith("Carried.") and page.hints("a", 3)[2] == "With your numbers: a = 50 − 4 × 6"
     assert page.hints("t_b", 2) == ["You need b and SEb.", "t = b/SEb, where SEb = √(MSE/SSx)."]
-    page.answer(b="3.75")
+    typing = "const b = $('[name=p1-b]'); b.value = '3.75'; b.dispatchEvent(new Event('input', {bubbles: true}));"
+    assert (
+        page.js(f"{typing} return $('[data-step=a] .said').innerText + $('[data-step=a] .hints').innerText").strip()
+        == ""
+    )
     assert page.said("a") == "" and page.hints("a") == [] and page.text('[data-step="a"] button') == "Hint"
     assert page.said("sp") == "Correct." and len(page.hints("t_b")) == 2
 
