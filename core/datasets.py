@@ -60,10 +60,11 @@ class Block(NamedTuple):
     remarks: list[Row]
 
     def column(self, heading: str) -> int | None:
-        """The column with this heading, or with this in brackets after its own, as in `Hours (x)`."""
+        """The column with this heading, or with this after its own, as in `Hours (x)` or `Hours, x`."""
         cells = list(enumerate(cell.strip().lower() for cell in self.header.cells))
         found = [column for column, cell in cells if heading_key(cell) == heading_key(heading)]
-        return next(iter(found or [column for column, cell in cells if cell.endswith(f"({heading.lower()})")]), None)
+        endings = f"({heading.lower()})", f", {heading.lower()}"
+        return next(iter(found or [column for column, cell in cells if cell.endswith(endings)]), None)
 
     def heading(self, column: int) -> str:
         return quote(self.header.get(column) or f"column {column + 1}")

@@ -26,12 +26,12 @@ SEPARATORS = (rf"[;|\t\n]|{LOOSE_COMMA}", rf"[;|\s]|{LOOSE_COMMA}", r"[;|\s,]")
 LABELS = (
     re.compile(r"([^\W\d][^\n:=\t]{0,60}?) ?(?:[:=]|<-)"),  # Sales in 2020 = 4, 7
     re.compile(r"([^\W\d][^\n\t|]{0,60}?) ?[\t|]"),  # The first cell of a row.
-    re.compile(r"([^\W\d][^\d\n]{0,60}?)[ ,;]+(?=[(\[{]?[-−+$€£¥]?\.?\d)"),  # Hours (x) 4 7
+    re.compile(r"([^\W\d](?:[^\d\n]|(?<=[^\W\d])\d){0,60}?)[ ,;]+(?=[(\[{]?[-−+$€£¥]?\.?\d)"),  # CO2 (x) 4 7
 )
 WRAPPED = re.compile(r"[A-Za-z.]* ?[(\[{]{1,3}([^()\[\]{}]*)[)\]}]{1,3}")
 """A list in brackets, as in `{1, 2}` or `c(1, 2)`."""
 BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
-NEXT_LIST = re.compile(r"\n[ \t|]*(?=[^\W\d])|[ ,;](?=[xy] ?[:=])", re.IGNORECASE)
+NEXT_LIST = re.compile(r"\n[ \t|]*(?=[^\W\d])|(?<=[\d,;)\]}]) (?!and )(?=[^\W\d][^\n]{0,40}\d)", re.IGNORECASE)
 EMPTY_CELL = re.compile(r"([\t;,|]) ?\1")
 THOUSANDS_ALONE = re.compile(r"0\d\d")
 """What is left of 12,000 or 12 050 if it is cut in two."""
@@ -82,6 +82,9 @@ def _from_one_text(text: str) -> Pasted:
     if rows := _pairs(text):
         return _either_mark([partial(_from_table, Table(NAME, rows))])
     as_table = partial(_from_table, text_table(text, NAME))
+    lines = text.splitlines()
+    if len(lines) > 2 and all(map(_is_heading, lines)):  # As in `Jan 2` over `Feb 4`.
+        raise HandfitError("no row holds two numbers. Both x and y must be numbers.")
     if halves := _halves(text):
         try:
             return _from_lists(*halves)
@@ -89,7 +92,7 @@ def _from_one_text(text: str) -> Pasted:
             with suppress(HandfitError):
                 return _either_mark([as_table])
             raise error
-    first, *rest = text.splitlines()
+    first, *rest = lines
     if not rest or (first.endswith(",") and not rest[-1].endswith(",")) or all(len(_cells(line)) < 2 for line in rest):
         raise HandfitError("there is only one list. Give the values of y too.")
     return _either_mark([as_table])
@@ -128,6 +131,9 @@ def _numbers_the_cases(line: str) -> bool:
 
 
 def _from_table(table: Table, mark: str) -> DataSet:
+    headings = _cells(table.delimiter.join(table.rows[0].cells)) if table.rows else ()
+    if len(headings) > 3 and headings[:2] == headings[2:4] and not _has_digit("".join(headings)):
+        raise HandfitError("the table is in parts that stand side by side. Paste one part under the other.")
     return data_in([table], NAME, MAX_FIXED_POINTS, Wanted("paste only those two", mark=mark))
 
 
@@ -159,7 +165,7 @@ def _with_x_first(*lists: tuple[str, str]) -> Sequence[tuple[str, str]]:
     """Two named lists as they came, unless a name such as `Y` or `Hours (x)` says otherwise."""
 
     def place(named: tuple[str, str]) -> int:
-        letter = re.fullmatch(r"(?:.*\()?([xy])\)?", named[0].lower())
+        letter = re.fullmatch(r"(?:.*[ (])?([xy])\)?", named[0].lower())
         return {"x": -1, "y": 1}[letter[1]] if letter else 0
 
     return sorted(lists, key=place)

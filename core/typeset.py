@@ -68,7 +68,7 @@ def markdown_text(text: str) -> str:
 
 
 def _latex_word(text: str) -> str:
-    return r"\text{" + re.sub(r"[^\w .,()*·−-]|_", " ", text) + "}"
+    return r"\text{" + re.sub(r"[^\w .,()*·/−-]|_", " ", text) + "}"
 
 
 # fmt: off

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from handfit.core.declarations import Kind, Step
-from handfit.core.exact import Real
+from handfit.core.exact import Real, ends_within
 from handfit.core.formula import formula
 from handfit.core.problem import Reference
 from handfit.core.rounding import fixed, minus, places
@@ -17,6 +17,8 @@ from handfit.core.wording import right_side
 
 SMALLEST_P = 1e-6
 MOST_TERMS = 12
+EXACT_TERMS_WITHIN = 4
+"""The terms of a sum are shown whole if that takes at most so many more decimals than are asked."""
 MOST_EXTRA_DIGITS = 14
 
 
@@ -88,8 +90,11 @@ def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
         return
     method = reference.method
     cells = list(formula(method.printed_route(step).text[1:]).exactly(reference))
+    fewest = min(method.decimals[step.id], 4)
+    if all(ends_within(cell, fewest + EXACT_TERMS_WITHIN) for cell in cells):
+        fewest += EXACT_TERMS_WITHIN
     for extra in range(MOST_EXTRA_DIGITS):
-        terms = [fixed(cell, min(method.decimals[step.id], 4) + extra, trim=True) for cell in cells]
+        terms = [fixed(cell, fewest + extra, trim=True) for cell in cells]
         values = list(map(Fraction, terms))
         yield Substitution({}, terms, values == cells, sum(values, Fraction(0)))
 

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from handfit.core.declarations import Kind, Step
 from handfit.core.errors import MAX_FIXED_POINTS
 from handfit.core.exact import ends_within
+from handfit.core.exercise import Side
 from handfit.core.meanings import option_texts
 from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
@@ -189,8 +190,10 @@ class Solution:
             share = share if is_exact(100 * reference["r2"], share) else f"about {share}"
             yield f"{self.stated('r2')}: the line accounts for {share}% of the variation in {y.in_sentence}."
         if tests:
+            sides = {Side.POSITIVE: "high", Side.NEGATIVE: "low"} if exercise.tails == 1 else {}
+            extreme = sides.get(exercise.side, "extreme")
             yield (
-                f"{self.stated('p_b')}: that is the chance of a {self.labels['t_b']} at least this extreme if "
+                f"{self.stated('p_b')}: that is the chance of a {self.labels['t_b']} at least this {extreme} if "
                 f"{y.in_sentence} had no linear relation to {x.in_sentence}. "
                 f"At α = {exercise.alpha:g} the slope is {'not ' * (not reference['decision'])}significant."
             )

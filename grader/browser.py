@@ -10,6 +10,7 @@ from handfit.core.assignment import Assignment
 from handfit.core.distributions import Tabulated
 from handfit.core.errors import counted
 from handfit.core.exercise import Exercise, Verdict
+from handfit.core.formula import is_column
 from handfit.core.problem import Reference
 from handfit.grader.answers import understood
 from handfit.grader.checking import check_sheet
@@ -43,7 +44,9 @@ class Page:
             exercise, problem = assignment.exercises[index], assignment.students[0].problems[index]
             remarks[index] |= check_table(exercise, problem, sheet.answers[index], typed, self.distributions)
         steps = list(result.labelled_steps())
-        blank = sum(step.verdict is Verdict.BLANK and not step.withheld for _, step in steps)
+        blank = sum(
+            step.verdict is Verdict.BLANK and not step.withheld and not is_column(step.step) for _, step in steps
+        )
         return json.dumps({
             "total": result.total + (f" {counted(blank, 'step')} still to do." if blank else ""),
             "unreadable": [label for label, step in steps if step.in_doubt],

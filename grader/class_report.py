@@ -16,6 +16,7 @@ from handfit.core.files import safe_name
 from handfit.core.mistake_names import MISTAKE_NAMES
 from handfit.core.rendering import Renderer
 from handfit.grader.results import OVERRIDDEN, Entry, Fate, Look, StepResult, StudentResult, shown_score
+from handfit.grader.students import BY_HAND
 
 BANDS = 10
 MOST_NAMES = 60
@@ -115,6 +116,7 @@ def _student_rows(
     rows = []
     for result in ranked[:MOST_LISTED]:
         notes = [result.status] if result.status != "graded" else []
+        notes += ["no sheet, only the marks that you entered"] if result.source == BY_HAND else []
         notes += dict.fromkeys(FLAG_NAMES[flag.kind] for flag in result.all_flags)
         first = None if result.pending else next(_first_losses(result), None)
         rows.append([
@@ -140,6 +142,7 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> tuple[l
         {
             "label": assignment.label(*place), "name": assignment.exercises[place[0]].method.steps[place[1]].name,
             "where": step_name(assignment, place), "first": firsts[place],
+            "points": assignment.exercises[place[0]].method.points[place[1]],
             "success": min(round(100 - 100 * lost / len(marked)), 99 if lost else 100),
             "verdicts": [outcomes[place, outcome] for outcome in columns],
         }

@@ -52,7 +52,8 @@ def override(
             except Unreadable as reason:
                 raise HandfitError(f"{quote(answer)} cannot be read: {reason}. Type the answer alone.") from None
         share = None if score is None else score / (points or 1)
-        new = Override(who.id, index + 1, name, comment or "Set by the instructor.", share, answer)
+        usual = "I set this mark by hand." if score is not None else "I typed this answer in for you."
+        new = Override(who.id, index + 1, name, comment or usual, share, answer)
         # A score is for the step, whichever sheet counts. A retyped answer is for the one text that was retyped.
         new = tied(new, marker.mark(who, submissions).marked, submissions, to_all=answer is None)
         removing = score is None and answer is None

@@ -170,10 +170,17 @@ class _Marking:
                 judge.own.sow(name, {finding.written.value: finding.blame or frozenset([part.step.id])})
             self.parts[step.id].append(part)
         slope, intercept = (judge.findings[part.step.id] for part in self.parts[step.id])
-        if slope.verdict is intercept.verdict is Verdict.WRONG and all(
-            judge.work.window(steps[name], finding.written).holds(judge.work.written.get(name, finding.written).value)
-            and name in self.read
-            for name, finding in (("a", slope), ("b", intercept))
+        differ = slope.written.value != intercept.written.value
+        if (
+            differ
+            and slope.verdict is intercept.verdict is Verdict.WRONG
+            and all(
+                judge.work.window(steps[name], finding.written).holds(
+                    judge.work.written.get(name, finding.written).value
+                )
+                and name in self.read
+                for name, finding in (("a", slope), ("b", intercept))
+            )
         ):
             words = f"The slope and intercept have changed places. {use_formula(self.method, step)}".strip()
             self.outcomes[step.id] = Outcome(Verdict.WRONG, words, "slope_intercept_exchanged")

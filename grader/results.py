@@ -160,8 +160,8 @@ class StudentResult:
             return f"{score} so far. It is not final until your instructor has looked at it."
         if self.unchecked:
             return (
-                f"{score} points that can be checked now. Your choices, worth {counted(self.unchecked, 'more point')}, "
-                "are marked after you hand in."
+                f"{score} points. That leaves out {counted(self.unchecked, 'point')} for the choices that you have "
+                "made, which are marked after you hand in."
             )
         return f"{score} points."
 

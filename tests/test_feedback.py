@@ -174,3 +174,5 @@ def test_the_report_is_a_way_in_and_its_counts_are_true(run, issue):
     links = set(re.findall(r'href="([^"#]+)"', source))
     assert len(links) == 5 + 6 and all(Path("hw/results", link).is_file() for link in links)
     assert not re.search(r"\b[a-z]+_[a-z]+\b", page)
+    run("override", "hw", "s/6", "1.b", 1, status=1)
+    assert "no sheet, only the marks that you entered" in words_of("hw/results/report.html")

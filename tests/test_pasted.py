@@ -35,6 +35,7 @@ TABLES = [
     "x: 1, 2, 3\ny: 5, 4, 7", "y: 5, 4, 7\nx: 1, 2, 3", "x: 1, 2,\n3\ny: 5,\n4, 7", "x = 1,2,3 y = 5,4,7", "1 2 3\n5 4 7", "Hours\t1\t2\t3\nMark\t5\t4\t7",
     "x\n1\n2\n3\ny\n5\n4\n7", "| x | 1 | 2 | 3 |\n|---|---|---|---|\n| y | 5 | 4 | 7 |", "1\t5\n2\t4\n9\t\n3\t7", "x <- c(1, 2, 3)\ny <- c(5, 4, 7)",
     "Exam 1\t1\t2\t3\nExam 2\t5\t4\t7", "Exam 1 1 2 3\nExam 2 5 4 7", "Student 1 2 3\nx 1 2 3\ny 5 4 7", "y: 5 4 7\n1 2 3", "Student A B C\nHours 1 2 3\nMark 5 4 7",
+    "Sales, y\tAds, x\n5\t1\n4\t2\n7\t3", "Sales, y 5 4 7\nAds, x 1 2 3", "Age x 1 2 3 Price y 5 4 7", "CO2 (ppm) 1 2 3\nHeat 5 4 7",
 ]
 QUESTIONS = [
     ("1 2 3 6", "5 4 7 16", ["1 2 3 6 / 5 4 7 16", "1 2 3 / 5 4 7"]),
@@ -51,6 +52,7 @@ REFUSALS = [
     ("x: 1 2 3\ny: 5 4", "", "3 values of x and 2 of y"), ("1\n2\n3", "", "only one list"), ("1, 2, 3,\n4, 5, 6", "", "only one list"),
     ("x\t1\t2\t\t4\ny\t5\t\t6\t9", "", "value of x is missing"), ("1, 2, , 4", Y, "value of x is missing"), ("1. 10\n2. 20\n3. 35", "1. 5\n2. 4\n3. 7", "two columns"),
     ("12 000 13 500 15 000", "1 200 1 300 1 700", "where each value of x ends"), ("10² 2 3", Y, "'10²', among"), ("1", "2", "at least two"),
+    ("x y x y\n1 5 3 7\n2 4 4 9\n5 1 6 2", "", "side by side"), ("Month\tSales\nJan\t2\nFeb\t4\nMar\t5", "", "must be numbers"),
 ]
 # fmt: on
 

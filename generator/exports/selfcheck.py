@@ -58,8 +58,8 @@ def export_selfcheck(
 def _spellings(assignment: Assignment) -> dict[str, Student]:
     """The spellings that open each student's worksheet, their id first. `grade` takes each for that student too.
 
-    A spelling is loose, unless it could then be a classmate's identifier or name. An exact one starts with a space,
-    which no loose one holds.
+    A spelling is loose, unless it could then be a classmate's identifier or name. An exact one follows the word
+    `exactly` and a space, which no loose one holds.
     """
     directory, found = Directory(assignment.students), {}
     for student in assignment.students:
@@ -67,5 +67,5 @@ def _spellings(assignment: Assignment) -> dict[str, Student]:
             if distinct([*directory.spelt_like(value), *directory.named(value)]) == [student]:
                 found[loosely(value)] = student
             elif value == student.id or directory.typed(value) == [student]:
-                found[f" {fold(value)}"] = student
+                found[f"exactly {fold(value)}"] = student
     return found

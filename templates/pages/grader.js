@@ -4,7 +4,7 @@ const STILL_WORKS = DATA.topics ? "You can still work the problems, and see solu
 const CHECKER_NOTES = {
   loading: "The checker is loading…",
   slow: `The checker is slow to arrive, and will start when it does. ${STILL_WORKS}`,
-  failed: `The checker could not load. It needs a connection and a recent browser. ${STILL_WORKS}`,
+  failed: `The checker could not load. ${STILL_WORKS} To try again, check your connection and reload.`,
   ready: "",
 };
 let python = null;

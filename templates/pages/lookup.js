@@ -5,13 +5,13 @@ const loosely = (id) => folded(id).normalize("NFKD").replace(/[\s'‘’ʼ`\u030
 
 async function lookupKey(spelling) {
   const bytes = (text) => new TextEncoder().encode(text);
-  const key = await crypto.subtle.importKey("raw", bytes(spelling), "PBKDF2", false, ["deriveBits"]);
+  const key = await crypto.subtle.importKey("raw", bytes(folded(spelling)), "PBKDF2", false, ["deriveBits"]);
   const hash = { name: "PBKDF2", hash: "SHA-256", salt: bytes(DATA.salt), iterations: DATA.iterations };
   return [...new Uint8Array(await crypto.subtle.deriveBits(hash, key, 128))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 async function entryOf(id) {
-  for (const spelling of [loosely(id), " " + folded(id)].filter((text) => text.trim())) {
+  for (const spelling of [loosely(id), `exactly ${folded(id)}`].filter(Boolean)) {
     const key = await lookupKey(spelling);
     const entry = DATA.students[DATA.aliases[key] ?? key];
     if (entry) return entry;

@@ -43,6 +43,7 @@ function showKept() {
 }
 
 function announceChange() {
+  for (const field of fields()) field.style.setProperty("--length", `${field.value.length + 2}ch`);
   $("#status").textContent = "";
   work.dispatchEvent(new Event("answers"));
 }

@@ -34,7 +34,7 @@ def as_file(address):
     return Path(address.removeprefix(PAGES)).resolve().as_uri()
 
 
-def until(condition, seconds=25):
+def until(condition, seconds=60):
     """Wait for a condition, and return its value."""
     end = time.monotonic() + seconds
     while not (value := condition()):

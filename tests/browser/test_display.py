@@ -98,6 +98,8 @@ def test_a_wide_table_keeps_its_data_in_view(run, issue, page, web, path):
     assert 0 <= row["left"] < row["right"] <= x["left"] + 1 < x["right"] <= y["left"] + 1 < y["right"] <= last["left"]
     assert last["right"] <= 360 and min(box["height"] for box in page.js(boxes, "#work input:not([type=radio])")) >= 44
     assert all(box["left"] >= 0 for box in page.js(boxes, ".figures tbody th"))
+    page.answer(**{"table_dyy-1": "1563250090000", "t_b": "-1234567.891234"})
+    assert page.js("return $$('#work input').every((field) => field.scrollWidth <= field.clientWidth + 1)")
 
 
 @pytest.mark.parametrize("engine", ["chromium"], indirect=True)  # WebKitGTK's driver cannot print.

@@ -159,11 +159,17 @@ def test_answers_kept_by_the_first_version_are_still_there(run, issue, page):
 
 
 def test_a_spelling_that_could_be_a_classmates_opens_nothing(run, issue, page):
-    roster = "id,name,login\n071,Simulated Leeson,simulatedlee\n71,Simulated Lee,slee\n"
+    roster = "id,name,login\n071,Simulated Leeson,simulatedlee\n71,Simulated Lee,slee\n학생 7,Simulated Three,three\n"
     issue(EXERCISE, "--roster", write("r.csv", roster))
     run("export", "selfcheck", "hw")
     page.visit(PAGES + SELFCHECK)
-    for spelling, whose in (("071", "071"), ("71", "71"), ("SimulatedLee", "071"), ("s lee", "71")):
+    for spelling, whose in (
+        ("071", "071"),
+        ("71", "71"),
+        ("SimulatedLee", "071"),
+        ("s lee", "71"),
+        ("학생7", "학생 7"),
+    ):
         page.open(spelling)
         assert page.texts(".fill td:nth-child(3)")[:5] == list(student(whose)[1].problems[0].y)
     for spelling in ("Simulated Lee", "0071"):
