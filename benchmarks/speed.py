@@ -197,6 +197,7 @@ def commands():
     each("`grade`, 1,000 students, 16 steps", 1000, "grade", "class", "in", target="5 ms")
     for kind in ("pack", "moodle", "selfcheck", "github", "gradescope"):
         each(f"`export {kind}`, 300 students", 300, "export", kind, "pdf")
+    row("`practice`, five topics", f"{command('practice', '--no-open')[1]:.1f} s wall")
     bare = min(timed_process("-c", "pass") for _ in range(5))
     for job, sheet, target in (
         ("`check`", "pdf/students/s001/answers.txt", "0.2 s"),
@@ -261,14 +262,23 @@ def browser():
         row("the self-check page's grader starts, from disk", f"{time.perf_counter() - start:.1f} s wall")
         timing = "(sheet) => { const at = performance.now(); grader.check(sheet); return performance.now() - at }"
         times = sorted(driver.execute_script(f"return arguments[0].map({timing})", sheets))
+        driver.get(handfit.practice("study-time").path.resolve().as_uri())
+        driver.execute_script("return graderSettled")
+        for job in ("the first time", "after that"):
+            seconds = timed_wall(driver.execute_script, "return openOwnData('1 2 4 7 9', '3 7 6 12 11')")
+            row(f"the practice page sets a problem from pasted data, {job}", f"{seconds:.2f} s wall")
     figure = f"median {median(times):.0f} ms, 95% within {times[189]:.0f} ms, worst {times[-1]:.0f} ms"
     row("feedback in the browser, 200 sheets of 16 steps, half with a mistake", figure, "100 ms")
 
 
-def timed_process(*arguments):
+def timed_wall(function, *arguments, **options):
     start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True)
+    function(*arguments, **options)
     return time.perf_counter() - start
+
+
+def timed_process(*arguments):
+    return timed_wall(subprocess.run, [sys.executable, *arguments], check=True)
 
 
 def peak(*arguments):

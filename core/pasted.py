@@ -93,7 +93,8 @@ def _from_one_text(text: str) -> Pasted:
                 return _either_mark([as_table])
             raise error
     first, *rest = lines
-    if not rest or (first.endswith(",") and not rest[-1].endswith(",")) or all(len(_cells(line)) < 2 for line in rest):
+    is_wrapped = first.endswith(",") and not text.endswith(",") and sum(map(_has_digit, _cells(first))) > 1
+    if is_wrapped or all(len(_cells(line)) < 2 for line in rest):
         raise HandfitError("there is only one list. Give the values of y too.")
     return _either_mark([as_table])
 

@@ -39,11 +39,12 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
     problems = []
     for exercise, problem, marked in zip(assignment.exercises, worksheet.problems, result.problems, strict=True):
         method, key = exercise.method, Reference(exercise, problem)
+        steps = [_row(key, step, found) for step, found in zip(method.asked, marked.steps, strict=True)]
         problems.append({
             "title": exercise.title,
             "data": [[method.labels[v], *map(minus, getattr(problem, v))] for v in "xy"],
-            "steps": [_row(key, step, found) for step, found in zip(method.asked, marked.steps, strict=True)],
-            "numbers": [method.numbers.get(step.id) for step in method.asked],
+            "steps": steps,
+            "numbered": [(method.numbers.get(step.id), row) for step, row in zip(method.asked, steps, strict=True)],
         })  # fmt: skip
     return render(
         "feedback.html", title=assignment.title, student={"id": result.id, "name": result.name},

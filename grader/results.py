@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from handfit.core.errors import counted
@@ -195,6 +196,7 @@ def tidy_score(score: float) -> float:
     return _plain(round(round(score, 9), 4))
 
 
+@lru_cache(maxsize=1024)
 def shown_score(score: float) -> str:
     """A score to two decimals, or to four where two would make part of a point look whole."""
     rounded = round(score, 2)

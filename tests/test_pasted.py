@@ -35,7 +35,7 @@ TABLES = [
     "x: 1, 2, 3\ny: 5, 4, 7", "y: 5, 4, 7\nx: 1, 2, 3", "x: 1, 2,\n3\ny: 5,\n4, 7", "x = 1,2,3 y = 5,4,7", "1 2 3\n5 4 7", "Hours\t1\t2\t3\nMark\t5\t4\t7",
     "x\n1\n2\n3\ny\n5\n4\n7", "| x | 1 | 2 | 3 |\n|---|---|---|---|\n| y | 5 | 4 | 7 |", "1\t5\n2\t4\n9\t\n3\t7", "x <- c(1, 2, 3)\ny <- c(5, 4, 7)",
     "Exam 1\t1\t2\t3\nExam 2\t5\t4\t7", "Exam 1 1 2 3\nExam 2 5 4 7", "Student 1 2 3\nx 1 2 3\ny 5 4 7", "y: 5 4 7\n1 2 3", "Student A B C\nHours 1 2 3\nMark 5 4 7",
-    "Sales, y\tAds, x\n5\t1\n4\t2\n7\t3", "Sales, y 5 4 7\nAds, x 1 2 3", "Age x 1 2 3 Price y 5 4 7", "CO2 (ppm) 1 2 3\nHeat 5 4 7",
+    "Marks in 2026,\n,\nHours,Mark\n1,5\n2,4\n3,7", "Sales, y\tAds, x\n5\t1\n4\t2\n7\t3", "Sales, y 5 4 7\nAds, x 1 2 3", "Age x 1 2 3 Price y 5 4 7", "CO2 (ppm) 1 2 3\nHeat 5 4 7",
 ]
 QUESTIONS = [
     ("1 2 3 6", "5 4 7 16", ["1 2 3 6 / 5 4 7 16", "1 2 3 / 5 4 7"]),
