@@ -7,6 +7,7 @@ import pytest
 from browsers import PAGES
 from driving import EXERCISE, ONE, ROSTER, SELFCHECK, TWO, as_file, selfcheck, until
 from helpers import key, scores, student, write
+from selenium.webdriver import Keys
 
 SEVEN = {"mean_x": "1", "ss_x": "2", "b": "-3", "a": "4", "t_b": "5", "table_dx-1": "6", "table_dx-sum": "7"}
 
@@ -102,6 +103,22 @@ def test_every_spelling_opens_one_record_and_saves_a_sheet_that_is_graded(run, i
     page.type("#id", "AB007")
     page.click("#start button")
     page.says("[role=alert]", "no worksheet for the id “AB007”")
+    page.assert_accessible()
+
+
+@pytest.mark.parametrize("engine", ["chromium"], indirect=True)  # They are allowed through its own commands.
+def test_a_real_download_and_the_real_clipboard_hold_the_sheet(run, issue, page):
+    page.visit(f"{selfcheck(run, issue)}#{ONE}")
+    page.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(Path.cwd())})
+    page.driver.set_permissions("clipboard-read", "granted")
+    page.answer(b=key(ONE)["b"])
+    page.find("#copy").send_keys(Keys.ENTER)
+    page.says("#status", "Copied")
+    page.find("#save").send_keys(Keys.ENTER)
+    until((saved := Path(f"answers-{ONE}.txt")).exists)
+    assert page.js("return navigator.clipboard.readText()") == saved.read_text("utf-8")
+    run("grade", "hw", saved)
+    assert scores()[ONE] == 1
 
 
 def test_in_another_sites_frame_the_box_to_copy_from_is_always_current(run, issue, page):

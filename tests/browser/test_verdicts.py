@@ -99,7 +99,7 @@ def test_the_same_verdicts_as_the_command_line_from_a_self_hosted_page(run, issu
     page.ready()
     assert all(address.startswith(PAGES) for _, address in web.requests)
     assignment, rng, sheets = Assignment.load(Path("hw")), random.Random(6), []
-    while len(sheets) < 200:
+    while len(sheets) < 300:
         who, (_, name, wrongly) = rng.choice(assignment.students), rng.choice(MISTAKES)
         errors = rng.choice(
             [{}, {name: lambda s, _, wrongly=wrongly: wrongly(s)}, {name: lambda _, right: right * 1.03}]
