@@ -81,6 +81,10 @@ class Method:
         """The route that this course's worksheets and solutions print."""
         return next((route for route in step.routes if route.raw and self.notation.raw), step.routes[0])
 
+    def asked_test(self, step: Step) -> tuple[str, str]:
+        """The statistic and yardstick of a decision: the first pair whose statistic is asked, or else the usual one."""
+        return next((test for test in step.tests if test[0] in self.asked_ids), step.tests[0])
+
     def on_the_way(self, name: str) -> list[Step]:
         """The steps that the printed route to a step rests on, in calculation order."""
         return [self.steps[other] for other in sorted(self._rests_on[name], key=self.rank.__getitem__)]
@@ -97,7 +101,7 @@ class Method:
             if step.routes:
                 inputs = set(self.printed_route(step).formula.inputs)
             elif step.tests:
-                inputs = set(next((t for t in step.tests if t[0] in self.asked_ids), step.tests[0]))
+                inputs = set(self.asked_test(step))
             else:
                 inputs = {"a", "b"} if step.kind is Kind.LINE else set()
             inputs &= found.keys()

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from handfit.core.declarations import Kind, Step
 from handfit.core.exact import Real, ends_within
 from handfit.core.formula import formula
-from handfit.core.problem import Reference
+from handfit.core.meanings import option_texts
+from handfit.core.problem import LETTERS, Reference
 from handfit.core.rounding import fixed, minus, places
 from handfit.core.typeset import Dialect, Printer
 from handfit.core.wording import right_side
@@ -54,12 +55,21 @@ def sign_for(value: Real, printed: str) -> str:
     return "=" if is_exact(value, printed) else "≈"
 
 
+def lettered(reference: Reference, step: Step, place: int) -> str:
+    """The option in this place on the student's worksheet, with its letter."""
+    return f"{LETTERS[place]}. {option_texts(reference.exercise, step, reference.problem.options[step.id])[place]}"
+
+
 def stated(reference: Reference, step: Step) -> str:
-    """A step's right answer as a true statement, such as `SSx = 60`, `b ≈ 1.22`, `p < 0.001` or `ŷ ≈ 2.02 + 1.22x`."""
+    """A step's right answer, for people to read. A number or a line is a true statement: `SSx = 60`, `b ≈ 1.22`."""
     method, answer = reference.method, reference.answer(step)
+    if step.kind is Kind.MEANING:
+        return lettered(reference, step, LETTERS.index(answer))
     if step.kind is Kind.LINE:
         exact = all(is_exact(reference[name], reference.answer(method.steps[name])) for name in "ab")
         return minus(answer if exact else answer.replace(" = ", " ≈ ", 1))
+    if not step.numeric:
+        return minus(answer)
     label = method.labels[step.id]
     if answer.startswith("<"):
         return f"{label} {answer}"

@@ -27,7 +27,7 @@ class Picture(NamedTuple):
 
 
 def _framed(exercise: Exercise, frame: Frame) -> dict[str, Any]:
-    """What grid.svg is given."""
+    """What grid.svg is given. The names are also there unbroken, for an instructor's own template."""
     names = {"x_name": exercise.x.heading, "y_name": exercise.y.heading, "line_height": LINE_HEIGHT}
     return frame._asdict() | names | {"major": _rules(frame.x, frame.y, False)}
 

@@ -77,10 +77,15 @@ class Solution:
         """A value in a table. A rounded one says so, since the cells around it are worked out from the exact one."""
         if self.why_not(name):
             return "–"
-        return self.stated(name).removeprefix(f"{self.labels[name]} ").removeprefix("= ")
+        return ROUNDED + self.shown(name) if self._is_rounded(name) else self.shown(name)
 
     def _about(self, name: str) -> str:
-        return "" if is_exact(self.reference[name], self.reference.answer(self.method.steps[name])) else "about "
+        return "about " if self._is_rounded(name) else ""
+
+    def _is_rounded(self, name: str) -> bool:
+        """A bound, such as `< 0.001`, is true as it stands."""
+        answer = self.reference.answer(self.method.steps[name])
+        return not answer.startswith("<") and not is_exact(self.reference[name], answer)
 
     @cached_property
     def _rows(self) -> int:

@@ -10,7 +10,7 @@ from handfit.core.exercise import Verdict
 from handfit.grader.contenders import Dropped, Why
 from handfit.grader.intake.attempts import Submission
 from handfit.grader.marking import NO_ANSWER
-from handfit.grader.results import Entry, Fate, Flag, ProblemResult, StepResult, StudentResult, tidy_score
+from handfit.grader.results import Entry, Fate, Flag, ProblemResult, StepResult, StudentResult, placed_steps, tidy_score
 from handfit.grader.sheets import Answer, Place, Sheet
 
 
@@ -26,7 +26,7 @@ class Marked(NamedTuple):
     problems: tuple[ProblemResult, ...]
 
     def steps(self) -> Iterator[tuple[Place, StepResult]]:
-        return (((index, step.step), step) for index, problem in enumerate(self.problems) for step in problem.steps)
+        return placed_steps(self.problems)
 
     def answer(self, place: Place) -> Answer:
         return self.sheet.answers[place[0]].get(place[1], NO_ANSWER)

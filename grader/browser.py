@@ -67,8 +67,7 @@ class Page:
 
 def _own_line(exercise: Exercise, answers: Mapping[str, Answer]) -> list[float] | None:
     line, slope, intercept = (
-        understood(exercise, name, answers[name].text) if name in answers and answers[name].text else None
-        for name in ("line", "b", "a")
+        understood(exercise, name, answers[name].text) if name in answers else None for name in ("line", "b", "a")
     )
     if line:
         return [written.value for written in line[0]]

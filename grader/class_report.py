@@ -15,7 +15,8 @@ from handfit.core.exercise import Verdict
 from handfit.core.files import safe_name
 from handfit.core.mistake_names import MISTAKE_NAMES
 from handfit.core.rendering import Renderer
-from handfit.grader.results import OVERRIDDEN, Entry, Fate, Look, StepResult, StudentResult, shown_score
+from handfit.grader.results import OVERRIDDEN, Entry, Fate, Look, StudentResult, placed_steps, shown_score
+from handfit.grader.sheets import Place
 from handfit.grader.students import BY_HAND
 
 BANDS = 10
@@ -30,8 +31,6 @@ FLAG_NAMES = {
     "late_not_counted": "late work not counted",
     "blank": "handed in blank",
 }
-Place = tuple[int, str]
-"""The index of a problem, and the id of a step in it."""
 
 
 class Mistaken(NamedTuple):
@@ -47,15 +46,11 @@ class Mistaken(NamedTuple):
         return MISTAKE_NAMES[self.id]
 
 
-def _steps(result: StudentResult) -> Iterator[tuple[Place, StepResult]]:
-    return (((index, step.step), step) for index, problem in enumerate(result.problems) for step in problem.steps)
-
-
 def commonest_mistakes(results: Sequence[StudentResult]) -> list[Mistaken]:
     """A student counts once for a mistake, at however many steps they made it."""
     found: dict[str, Mistaken] = {}
     for result in results:
-        for place, step in _steps(result):
+        for place, step in placed_steps(result.problems):
             if step.mistake:
                 mistaken = found.setdefault(step.mistake, Mistaken(step.mistake, step.feedback, set(), []))
                 mistaken.places.add(place)
@@ -109,7 +104,10 @@ def _solution_links(assignment: Assignment, worksheet: str | None) -> Markup:
 
 
 def _student_rows(
-    assignment: Assignment, results: Sequence[StudentResult], worksheets: Mapping[str, str | None]
+    assignment: Assignment,
+    results: Sequence[StudentResult],
+    names: Mapping[str | None, str],
+    worksheets: Mapping[str, str | None],
 ) -> list[list[str]]:
     """Pending students come first, then the rest from the lowest score up, and last those who handed in nothing."""
     ranked = sorted(results, key=lambda r: (not r.pending, r.score is None, r.score or 0, r.name or r.id))
@@ -120,7 +118,7 @@ def _student_rows(
         notes += dict.fromkeys(FLAG_NAMES[flag.kind] for flag in result.all_flags)
         first = None if result.pending else next(_first_losses(result), None)
         rows.append([
-            _named(result), "" if result.score is None else shown_score(result.score), "; ".join(notes),
+            names[result.id], "" if result.score is None else shown_score(result.score), "; ".join(notes),
             step_name(assignment, first) if first else "",
             _solution_links(assignment, worksheets.get(result.id, result.id)),
         ])  # fmt: skip
@@ -132,7 +130,7 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> tuple[l
     outcomes: Counter[tuple[Place, str]] = Counter()
     losses: Counter[Place] = Counter()
     for result in marked:
-        for place, step in _steps(result):
+        for place, step in placed_steps(result.problems):
             outcomes[place, step.outcome] += 1
             losses[place] += step.lost
     seen = {outcome for _, outcome in outcomes}
@@ -180,7 +178,10 @@ def class_report(
     account: Sequence[Entry],
     worksheets: Mapping[str, str | None],
 ) -> str:
-    """`worksheets` has, for each student who is marked on other data, the id whose solution fits, if any."""
+    """`worksheets` has, for each student who is marked on other data, the id whose solution fits, if any.
+
+    The `label`, `name` and `id` of steps and mistakes are all given, since an instructor's own template may use them.
+    """
     marked = [result for result in results if result.problems and not result.pending]
     scores, most = [result.score or 0 for result in marked], assignment.max_score
     bands = Counter(min(int(BANDS * score / (most or 1) + 1e-9), BANDS - 1) for score in scores)
@@ -198,7 +199,7 @@ def class_report(
         mistakes=[_mistake(assignment, mistaken) for mistaken in commonest_mistakes(marked)],
         flags=flags[:MOST_LISTED], looks=[[k.source, names.get(k.student, ""), k.reason] for k in looks[:MOST_LISTED]],
         unlisted=max(0, len(flags) - MOST_LISTED) + max(0, len(looks) - MOST_LISTED),
-        roll=_student_rows(assignment, results, worksheets),
+        roll=_student_rows(assignment, results, names, worksheets),
         missing=_who([r for r in results if r.status == "missing"]), late=_who([r for r in marked if r.late]),
         pending=_who([r for r in results if r.pending]), account=_by_fate(account, names),
     )  # fmt: skip

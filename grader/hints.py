@@ -9,10 +9,9 @@ from handfit.core.declarations import Kind, Step
 from handfit.core.errors import listed
 from handfit.core.exercise import Mode
 from handfit.core.formula import is_column
-from handfit.core.meanings import option_texts
 from handfit.core.method import Method
 from handfit.core.problem import Reference
-from handfit.core.rounding import Written, minus
+from handfit.core.rounding import Written
 from handfit.core.typeset import TEXT, Printer
 from handfit.core.wording import rule
 from handfit.core.workings import chain, stated, work_out
@@ -25,7 +24,7 @@ def hints(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> li
     """What to look at, the formula, and the formula with the student's own numbers. Practice ends with the answer."""
     method, exercise = reference.method, reference.exercise
     if step.kind is Kind.DECISION:
-        test = next((test for test in step.tests if test[0] in method.asked_ids), step.tests[0])
+        test = method.asked_test(step)
         found = [f"Look at your {method.labels[test[0]]}.", decision_rule(method, *test)]
     elif step.kind is Kind.MEANING:
         found = ["Look at how it is worked out, and at its units. Does each option claim more than that?"]
@@ -51,11 +50,7 @@ def _formula(method: Method, step: Step, inputs: Sequence[str]) -> str:
 def _answer(reference: Reference, step: Step) -> str:
     if step.numeric:
         return "".join(chain(reference, step, work_out(reference, step), TEXT))
-    if step.kind is Kind.LINE:
-        return stated(reference, step)
-    if step.kind is Kind.MEANING:
-        return f"{reference.answer(step)}. {option_texts(reference.exercise, step, [0])[0]}"
-    return minus(reference.answer(step))
+    return stated(reference, step)
 
 
 def _with_own_numbers(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> list[str]:
@@ -66,7 +61,7 @@ def _with_own_numbers(reference: Reference, step: Step, answers: Mapping[str, An
     formula = method.printed_route(step).formula
     numbers = {"n": str(len(problem.x))} if "n" not in method.asked_ids else {}
     for name in answers.keys() & formula.inputs:
-        match understood(reference.exercise, name, answers[name].text or "?"):
+        match understood(reference.exercise, name, answers[name].text):
             case [Written() as written, *_]:
                 numbers[name] = number(written).replace("−", "-")
     numbers |= {f"{v}[{row}]": value for v in "xy" for row, value in enumerate(getattr(problem, v))}

@@ -169,21 +169,19 @@ class _Marking:
             if part.step.id != name and finding.verdict is not CORRECT and finding.written.value:
                 judge.own.sow(name, {finding.written.value: finding.blame or frozenset([part.step.id])})
             self.parts[step.id].append(part)
-        slope, intercept = (judge.findings[part.step.id] for part in self.parts[step.id])
-        differ = slope.written.value != intercept.written.value
-        if (
-            differ
-            and slope.verdict is intercept.verdict is Verdict.WRONG
-            and all(
-                judge.work.window(steps[name], finding.written).holds(
-                    judge.work.written.get(name, finding.written).value
-                )
-                and name in self.read
-                for name, finding in (("a", slope), ("b", intercept))
-            )
-        ):
+        if self._changed_places(*(judge.findings[part.step.id] for part in self.parts[step.id])):
             words = f"The slope and intercept have changed places. {use_formula(self.method, step)}".strip()
             self.outcomes[step.id] = Outcome(Verdict.WRONG, words, "slope_intercept_exchanged")
+
+    def _changed_places(self, slope: Finding, intercept: Finding) -> bool:
+        """Whether an equation has the student's own a for its slope, and their b for its intercept."""
+        if not (slope.verdict is intercept.verdict is Verdict.WRONG) or slope.written.value == intercept.written.value:
+            return False
+        work = self.judge.work
+        return all(
+            name in self.read and work.window(self.method.steps[name], found.written).holds(work.written[name].value)
+            for name, found in (("a", slope), ("b", intercept))
+        )
 
     def _judge_column(self, step: Step, cells: list[str]) -> None:
         judge = self.judge

@@ -9,12 +9,11 @@ from typing import Any
 from handfit.core.assignment import Assignment, Student
 from handfit.core.declarations import Kind, Step
 from handfit.core.exercise import Verdict
-from handfit.core.meanings import option_texts
-from handfit.core.problem import LETTERS, Reference
+from handfit.core.problem import Reference
 from handfit.core.rendering import Renderer
 from handfit.core.rounding import minus
 from handfit.core.wording import rule
-from handfit.core.workings import stated
+from handfit.core.workings import lettered, stated
 from handfit.grader.answers import read_answer
 from handfit.grader.feedback import CORRECT
 from handfit.grader.numbers import Unreadable
@@ -36,6 +35,7 @@ def grade_rows(assignment: Assignment, results: Sequence[StudentResult]) -> list
 
 
 def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, result: StudentResult) -> str:
+    """`steps` and `score` are given for an instructor's own template."""
     problems = []
     for exercise, problem, marked in zip(assignment.exercises, worksheet.problems, result.problems, strict=True):
         method, key = exercise.method, Reference(exercise, problem)
@@ -58,11 +58,11 @@ def _row(key: Reference, step: Step, found: StepResult) -> tuple[str, str, str, 
     answer, words = found.answer[:400], found.feedback.removeprefix(CORRECT).removesuffix(SET_BY_HAND).strip()
     if step.kind is Kind.MEANING and found.verdict in (Verdict.CORRECT, Verdict.WRONG):
         with suppress(Unreadable):
-            answer = _option(key, step, read_answer(key.exercise, step, found.answer, key.problem))
+            answer = lettered(key, step, read_answer(key.exercise, step, found.answer, key.problem))
     is_right = found.verdict is Verdict.CORRECT or (found.set_by_hand and not found.lost)
     if step.routes and not is_right and not key.exercise.formulas:
         words += f" The formula is {rule(key.method, step)}."
-    right = "" if is_right else _right_answer(key, step)
+    right = "" if is_right else stated(key, step)
     return (
         step.title,
         found.label if step.routes else "",
@@ -73,13 +73,3 @@ def _row(key: Reference, step: Step, found: StepResult) -> tuple[str, str, str, 
         found.override,
         right,
     )
-
-
-def _option(key: Reference, step: Step, place: int) -> str:
-    return f"{LETTERS[place]}. {option_texts(key.exercise, step, key.problem.options[step.id])[place]}"
-
-
-def _right_answer(key: Reference, step: Step) -> str:
-    if step.kind is Kind.MEANING:
-        return _option(key, step, key.problem.options[step.id].index(0))
-    return stated(key, step) if step.numeric or step.kind is Kind.LINE else minus(key.answer(step))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from handfit.core.errors import counted
 from handfit.core.exercise import Verdict
+from handfit.grader.sheets import Place
 
 OVERRIDDEN = "overridden"
 
@@ -189,6 +190,10 @@ class StudentResult:
             "flags": [flag._asdict() for flag in self.all_flags],
             "problems": [{"score": p.score, "steps": [step.to_json() for step in p.steps]} for p in self.problems],
         }
+
+
+def placed_steps(problems: Sequence[ProblemResult]) -> Iterator[tuple[Place, StepResult]]:
+    return (((index, step.step), step) for index, problem in enumerate(problems) for step in problem.steps)
 
 
 def tidy_score(score: float) -> float:

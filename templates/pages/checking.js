@@ -69,6 +69,7 @@ work.addEventListener("answers", () => {
 });
 
 function clearWhatNoLongerHolds() {
+  if (!work.classList.contains("changing")) return;
   clearTimeout(pauseTimer);
   work.classList.remove("changing");
   const withVerdicts = steps().filter((step) => judged.has(step));
