@@ -11,31 +11,31 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from handfit.cli.demo import demo as demo
     from handfit.core.errors import HandfitError as HandfitError
-    from handfit.generator.exercise_files import read_exercise as read_exercise
+    from handfit.generator.authoring.exercise_files import read_exercise as read_exercise
+    from handfit.generator.authoring.library import library as library
+    from handfit.generator.authoring.library import new as new
     from handfit.generator.exports.practice import practice as practice
-    from handfit.generator.issuing import generate as generate
-    from handfit.generator.library import library as library
-    from handfit.generator.library import new as new
+    from handfit.generator.issuing.generating import generate as generate
     from handfit.generator.solving import solve as solve
-    from handfit.grader.checking import check as check
     from handfit.grader.deciding import assign as assign
     from handfit.grader.deciding import override as override
     from handfit.grader.deciding import worked as worked
     from handfit.grader.grading import grade as grade
-    from handfit.grader.marking import mark_problem as mark_problem
+    from handfit.grader.hosts.checking import check as check
+    from handfit.grader.results.scoring import mark_problem as mark_problem
 
 _HOMES = {
     "cli.demo": "demo",
     "core.errors": "HandfitError",
-    "generator.exercise_files": "read_exercise",
+    "generator.authoring.exercise_files": "read_exercise",
     "generator.exports.practice": "practice",
-    "generator.issuing": "generate",
-    "generator.library": "library new",
+    "generator.issuing.generating": "generate",
+    "generator.authoring.library": "library new",
     "generator.solving": "solve",
-    "grader.checking": "check",
+    "grader.hosts.checking": "check",
     "grader.deciding": "assign override worked",
     "grader.grading": "grade",
-    "grader.marking": "mark_problem",
+    "grader.results.scoring": "mark_problem",
 }
 _MODULES = {name: module for module, names in _HOMES.items() for name in names.split()}
 

@@ -12,12 +12,12 @@ from itertools import product
 
 from students import COUNTS, EVERY, LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
 
-from handfit.core.exercise import Clean, Exercise, Variable
-from handfit.core.problem import Problem
-from handfit.generator.drawing import Drawer
-from handfit.grader.copying import Classmates
-from handfit.grader.marking import mark_problem
-from handfit.grader.sheets import Answer
+from handfit.core.model.problem import Problem
+from handfit.core.regression.exercise import Clean, Exercise, Variable
+from handfit.generator.data.drawing import Drawer
+from handfit.grader.answers.sheets import Answer
+from handfit.grader.results.scoring import mark_problem
+from handfit.grader.students.copying import Classmates
 
 SCALES = [
     (Variable("x", range=(1, 12)), Variable("y", range=(20, 100)), (1.5, 6)),

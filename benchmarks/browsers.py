@@ -18,7 +18,7 @@ from urllib.parse import unquote, urlsplit
 import trustme
 from selenium import webdriver
 
-from handfit.generator.exports._pages import PYODIDE_CDN
+from handfit.generator.bundles.pages import PYODIDE_CDN
 
 MODULES = Path(__file__).parent.parent / "tests/browser/node_modules"
 PAGES, COURSE = "https://pages.test/", "https://course.test/"

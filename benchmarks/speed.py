@@ -24,16 +24,16 @@ from scipy import stats
 from students import LONG, MISTAKES, Stuck, Student, invented
 
 import handfit
-from handfit.core.answer_sheet import answer_sheet
-from handfit.core.assignment import Assignment
-from handfit.core.exercise import Exercise
-from handfit.core.problem import Reference
-from handfit.core.rendering import Renderer
-from handfit.core.steps import ASKABLE
-from handfit.core.tables import xlsx_bytes
-from handfit.generator.documents import Documents
-from handfit.generator.drawing import Drawer
-from handfit.grader.sheet_reading import read_sheet
+from handfit.core.assignments.answer_sheet import answer_sheet
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.files.rendering import Renderer
+from handfit.core.model.problem import Reference
+from handfit.core.regression.exercise import Exercise
+from handfit.core.regression.steps import ASKABLE
+from handfit.core.tables.tables import xlsx_bytes
+from handfit.generator.data.drawing import Drawer
+from handfit.generator.documents.student_files import Documents
+from handfit.grader.answers.sheet_reading import read_sheet
 
 EXERCISE = f"x: {{name: Dose, range: [3, 18]}}\ny: {{name: Effect, range: [30, 140]}}\nn: [7, 10]\nsteps: {LONG}\n"
 RNG = random.Random(0)
@@ -116,8 +116,8 @@ def marking():
         exercise = handfit.read_exercise("worst.yaml").assignment.exercises[0]
         problem = Drawer(exercise).draw("")
         key = Reference(exercise, problem)
-        for spread in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
-            answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, spread):.2f}" for s in exercise.method.asked}
+        for in_parallel in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
+            answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, in_parallel):.2f}" for s in exercise.method.asked}
             worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))
     row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "100 ms")
     sheets = [sheet for _ in range(200) for sheet in slightly_wrong()]
@@ -134,8 +134,10 @@ def slightly_wrong():
     asked = any_steps(RNG)
     exercise = Exercise(steps=tuple(asked))
     for n in (6, 30, 200):
-        problem, spread = any_data(RNG, n, RNG.choice(X_SCALES), RNG.choice(Y_SCALES)), RNG.choice([0.001, 0.01])
-        slips = dict.fromkeys(RNG.choices(asked, k=3), lambda _, right, spread=spread: right * RNG.gauss(1, spread))
+        problem, in_parallel = any_data(RNG, n, RNG.choice(X_SCALES), RNG.choice(Y_SCALES)), RNG.choice([0.001, 0.01])
+        slips = dict.fromkeys(
+            RNG.choices(asked, k=3), lambda _, right, in_parallel=in_parallel: right * RNG.gauss(1, in_parallel)
+        )
         with suppress(Stuck):
             yield exercise, problem, Student(problem.x, problem.y, asked, RNG, slips).sheet()
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.answer_sheet import answer_sheet
-from handfit.core.assignment import Assignment, Student
-from handfit.core.files import PathLike
-from handfit.core.problem import Estimate
-from handfit.core.rounding import shown
-from handfit.core.suspects import evaluate
+from handfit.core.assignments.answer_sheet import answer_sheet
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.formulas.rounding import shown
+from handfit.core.marking.search.suspects import evaluate
+from handfit.core.model.problem import Values
 from handfit.generator.exports.selfcheck import export_selfcheck
-from handfit.generator.issuing import generate
+from handfit.generator.issuing.generating import generate
 from handfit.grader.grading import Graded, grade
 
 SLIP = 1.04
@@ -35,7 +35,7 @@ ERRORS: tuple[Mapping[str, str], ...] = (
 def _work(assignment: Assignment, student: Student, errors: Mapping[str, str]) -> dict[str, str]:
     """Go through the steps, rounding each answer as it is written down."""
     exercise = assignment.exercises[0]
-    method, values, answers = exercise.method, Estimate.of(exercise, student.problems[0]), {}
+    method, values, answers = exercise.method, Values.of(exercise, student.problems[0]), {}
     for step in (step for step in method.steps.values() if step.id in method.needed):
         mistake = next((mistake for mistake in step.mistakes if mistake.id == errors.get(step.id)), None)
         value = evaluate(mistake.routes[0], values) if mistake else values[step.id] * (SLIP if step.id in errors else 1)
@@ -53,6 +53,6 @@ def demo(folder: PathLike = "handfit-demo") -> Graded:
     students = assignment.students
     work = [_work(assignment, student, errors) for student, errors in zip(students, ERRORS, strict=False)]
     for student, answers in zip(students, [*work, work[0]], strict=False):
-        files.write(Path(folder) / "handed-in" / f"{student.id}.txt", answer_sheet(assignment, student, answers))
+        disk.write(Path(folder) / "handed-in" / f"{student.id}.txt", answer_sheet(assignment, student, answers))
     export_selfcheck(folder)
     return grade(folder, Path(folder) / "handed-in")

@@ -15,7 +15,8 @@ import click
 
 import handfit
 from handfit.cli import terminal
-from handfit.core.errors import quote, suggest
+from handfit.core.text.phrases import suggest
+from handfit.core.text.safe import quote
 
 PREFIX = "export_"
 PATH = click.Path(path_type=Path)

@@ -15,7 +15,8 @@ import handfit
 from handfit.cli import terminal
 from handfit.cli.exports import export
 from handfit.cli.terminal import say
-from handfit.core.errors import HandfitError, counted
+from handfit.core.errors import HandfitError
+from handfit.core.text.phrases import counted
 
 if TYPE_CHECKING:
     from handfit.grader.grading import Graded
@@ -181,8 +182,8 @@ def check(sheet: Path, answers: bool, junit: Path | None, github: bool) -> int:
     checked = handfit.check(sheet)
     terminal.show_checked(checked, answers)
     if junit or github:
-        from handfit.core.files import replace
-        from handfit.grader import ci_reports
+        from handfit.core.files.disk import replace
+        from handfit.grader.hosts import ci_reports
 
         if junit:
             replace(junit, ci_reports.junit(checked.assignment.title, [checked.result]))
@@ -212,7 +213,7 @@ def check(sheet: Path, answers: bool, junit: Path | None, github: bool) -> int:
 @click.option("--paper", type=click.Choice(["a4", "letter"], False), default="a4", show_default=True)
 def solve(data: Path, form: str | None, out: Path | None, paper: str, **options: Any) -> None:
     """Work out the regression of any two-column CSV, TSV or xlsx file."""
-    from handfit.core.files import replace
+    from handfit.core.files.disk import replace
 
     ending = out.suffix[1:].lower() if out else ""
     form = form or (ending if ending in ("json", "pdf", "html", "md") else "text")

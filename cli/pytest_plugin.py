@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from handfit.grader.results import StepResult
+    from handfit.grader.results.records import StepResult
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -60,7 +60,7 @@ class _Step(pytest.Item):
     step: StepResult
 
     def runtest(self) -> None:
-        from handfit.core.errors import loggable
+        from handfit.core.text.safe import loggable
 
         if self.step.withheld:
             pytest.skip(self.step.feedback)

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from handfit.core.errors import counted, loggable
+from handfit.core.text.phrases import counted
+from handfit.core.text.safe import loggable
 
 if TYPE_CHECKING:
-    from handfit.core.exported import Exported
-    from handfit.core.parallel import Progress
-    from handfit.grader.checking import Checked
+    from handfit.core.assignments.exported import Exported
+    from handfit.core.files.parallel import Progress
     from handfit.grader.grading import Graded
+    from handfit.grader.hosts.checking import Checked
 
 COLOURS = {"correct": "green", "carried": "green", "imprecise": "yellow", "blank": "yellow", "unchecked": "cyan"}
 LONG_RUN_SECONDS = 0.7
@@ -86,7 +87,7 @@ def _listing(title: str, lines: list[str]) -> None:
 
 
 def show_graded(graded: Graded) -> None:
-    from handfit.grader.class_report import commonest_mistakes, first_errors, step_name
+    from handfit.grader.reports.class_report import commonest_mistakes, first_errors, step_name
 
     def score(value: float | None) -> str:
         return "missing" if value is None else f"{value:g}"

@@ -1,1 +1,1 @@
-"""The reference: steps, formulas, exact values, rounding, notation and records."""
+"""What the generator and the grader share. `docs/architecture.md` shows how its folders rest on each other."""

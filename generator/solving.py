@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from handfit.core.datasets import Wanted, read_data
-from handfit.core.declarations import Kind
-from handfit.core.errors import MAX_SOLVE_ROWS, HandfitError, counted, suggest
-from handfit.core.exercise import Exercise, Variable
-from handfit.core.files import PathLike
-from handfit.core.notation import DEFAULT_NOTATION, NOTATIONS
-from handfit.core.problem import Problem, Reference
-from handfit.core.steps import STEPS
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import PathLike
+from handfit.core.limits import MAX_SOLVE_ROWS
+from handfit.core.model.problem import Problem, Reference
+from handfit.core.model.steps import Kind
+from handfit.core.regression.exercise import Exercise, Variable
+from handfit.core.regression.notations import DEFAULT_NOTATION, NOTATIONS
+from handfit.core.regression.steps import STEPS
+from handfit.core.tables.datasets import Wanted, read_data
+from handfit.core.text.phrases import counted, suggest
 
 EVERY_STEP = tuple(step.id for step in STEPS if step.askable and not step.family and step.kind is not Kind.MEANING)
 
@@ -43,9 +45,9 @@ class Solved:
 
     def files(self, form: str = "text", stem: str = "solution", paper: str = "a4") -> dict[str, str | bytes]:
         """The worked solution as text, pdf, html or md, by file name. Markdown comes with its pictures."""
-        from handfit.core.rendering import Renderer
-        from handfit.generator.documents import check_fonts, document
-        from handfit.generator.solutions import Solution
+        from handfit.core.files.rendering import Renderer
+        from handfit.generator.documents.solutions import Solution
+        from handfit.generator.documents.student_files import check_fonts, document
 
         render, exercise = Renderer(form), self.reference.exercise
         subtitle = f"{exercise.y.name} on {exercise.x.name}: {counted(exercise.n[0], 'point')} from {self.name}"

@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from handfit.core.directory import Directory
-from handfit.core.errors import HandfitError, quote, some_of, suggest
-from handfit.core.files import PathLike
-from handfit.core.labels import place_label
-from handfit.grader.answers import read_answer
-from handfit.grader.corrections import Corrections, Override
+from handfit.core.assignments.directory import Directory
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import PathLike
+from handfit.core.model.labels import place_label
+from handfit.core.text.phrases import some_of, suggest
+from handfit.core.text.safe import quote
+from handfit.grader.answers.numbers import Unreadable, is_blank
+from handfit.grader.answers.reading import read_answer
 from handfit.grader.grading import Graded, regrade
-from handfit.grader.intake.attempts import Item, Part
 from handfit.grader.intake.placing import Intake
-from handfit.grader.numbers import Unreadable, is_blank
-from handfit.grader.overrides import tied
-from handfit.grader.results import Fate
-from handfit.grader.students import Marker, work_digest
+from handfit.grader.results.records import Fate
+from handfit.grader.students.attempts import Item, Part
+from handfit.grader.students.corrections import Corrections, Override
+from handfit.grader.students.marker import Marker, work_digest
+from handfit.grader.students.overrides import tied
 
 TAG = re.compile(r"@[0-9a-f]{6}(?=$|, (?:tab|line) )")
 

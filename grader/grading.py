@@ -12,22 +12,24 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from handfit.core import files
-from handfit.core.assignment import FEEDBACK, INSTRUCTOR, KEY, RESULTS, Assignment, Student, feedback_file
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.folder import FEEDBACK, INSTRUCTOR, KEY, RESULTS, feedback_file
 from handfit.core.errors import HandfitError
-from handfit.core.files import PathLike
-from handfit.core.parallel import Progress, quietly, spread
-from handfit.core.rendering import Renderer
-from handfit.core.tables import csv_bytes, xlsx_bytes
-from handfit.grader.class_report import class_report
-from handfit.grader.corrections import Corrections
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.files.parallel import Progress, in_parallel, quietly
+from handfit.core.files.rendering import Renderer
+from handfit.core.tables.tables import csv_bytes, xlsx_bytes
 from handfit.grader.intake import store
-from handfit.grader.intake.attempts import Submission
 from handfit.grader.intake.placing import Intake
-from handfit.grader.overrides import tied
-from handfit.grader.reports import feedback_page, grade_rows
-from handfit.grader.results import Entry, Fate, Look, StudentResult, tidy_score
-from handfit.grader.students import Marker
+from handfit.grader.reports.class_report import class_report
+from handfit.grader.reports.feedback_page import feedback_page
+from handfit.grader.reports.grade_table import grade_rows
+from handfit.grader.results.records import Entry, Fate, Look, StudentResult, tidy_score
+from handfit.grader.students.attempts import File, Submission
+from handfit.grader.students.corrections import Corrections
+from handfit.grader.students.marker import Marker
+from handfit.grader.students.overrides import tied
 
 WRITTEN = ("results.json", "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
@@ -75,7 +77,7 @@ def grade(folder: PathLike, *paths: PathLike, progress: Progress = quietly) -> G
 
 def _trial(folder: Path, key: bytes, progress: Progress) -> Graded:
     assignment = Assignment.load(folder)
-    file = store.File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
+    file = File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
     graded = _mark_class(folder, assignment, Corrections(), Intake(assignment, [[file]], {}), None, progress)[0]
     return replace(graded, trial=True)
 
@@ -88,7 +90,7 @@ def regrade(
 ) -> Graded:
     """Let `decide` change the corrections, take in the paths, and write all results afresh."""
     Assignment.check_folder(folder)
-    with files.locked(folder):
+    with disk.locked(folder):
         assignment, corrections = Assignment.load(folder), Corrections.load(folder)
         intake, assigned = None, dict(corrections.assigned)
         if decide or any(override.made_on is None for override in corrections.overrides):
@@ -101,7 +103,7 @@ def regrade(
             store.keep(folder, paths)
         if paths or not intake or corrections.assigned != assigned:
             intake = Intake(assignment, store.kept(folder), corrections.assigned)
-        with files.drafted(folder / RESULTS) as draft:
+        with disk.drafted(folder / RESULTS) as draft:
             before = _earlier_scores(folder / RESULTS / "results.json")
             graded, records = _mark_class(folder, assignment, corrections, intake, draft, progress)
             _write_results(graded, records, corrections, draft)
@@ -151,7 +153,7 @@ def _worker(
         result = replace(result, pending=True) if waiting else result
         if result.problems and draft:
             page = feedback_page(render, assignment, marker.worksheet(student), result)
-            files.write(feedback_file(draft, result.id), page)
+            disk.write(feedback_file(draft, result.id), page)
         return Done(result, entries, looks, json.dumps(result.to_json()))
 
     return mark
@@ -172,7 +174,7 @@ def _mark_class(
     ]
     seconds = SECONDS_EACH * len(assignment.exercises) * (len(intake.submissions) + 1) / len(jobs)
     make = partial(_worker, assignment, corrections, set(intake.submissions), draft, Assignment.templates(folder))
-    done = list(spread(make, jobs, seconds, "Marking", progress))
+    done = list(in_parallel(make, jobs, seconds, "Marking", progress))
     account = _account([*intake.entries, *(entry for one in done for entry in one.entries)])
     looks = [entry.look for entry in account if entry.fate is Fate.NEEDS_A_LOOK]
     looks += [look for one in done for look in one.looks]
@@ -209,13 +211,13 @@ def _write_results(graded: Graded, records: Sequence[str], corrections: Correcti
             record.write("\n]")
         record.write("}\n")
     rows = grade_rows(assignment, graded.students)
-    files.write(draft / "grades.csv", csv_bytes(rows))
-    files.write(draft / "grades.xlsx", xlsx_bytes({"Grades": rows}))
+    disk.write(draft / "grades.csv", csv_bytes(rows))
+    disk.write(draft / "grades.xlsx", xlsx_bytes({"Grades": rows}))
     render = Renderer("html", Assignment.templates(graded.folder))
     current = {(student.id, student.redraws) for student in assignment.students}  # Only these draws have a solution.
     worksheets = {student: draw[0] if draw in current else None for student, draw in corrections.worked.items()}
     report = class_report(render, assignment, graded.students, graded.looks, graded.account, worksheets)
-    files.write(draft / "report.html", report)
+    disk.write(draft / "report.html", report)
 
 
 def _earlier_scores(path: Path) -> dict[str, float | None]:

@@ -4,11 +4,11 @@ import json
 import zipfile
 from pathlib import Path
 
-from handfit.core.answer_sheet import answer_sheet
-from handfit.core.assignment import Assignment
-from handfit.core.exercise import Exercise
-from handfit.core.problem import Problem, Reference
-from handfit.grader.marking import mark_problem
+from handfit.core.assignments.answer_sheet import answer_sheet
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.model.problem import Problem, Reference
+from handfit.core.regression.exercise import Exercise
+from handfit.grader.results.scoring import mark_problem
 
 DWARFS = Problem(tuple("876543210"), ("12", "10", "8", "11", "6", "7", "2", "3", "3"))
 MARKS = Problem(tuple("01231122330"), ("10", "40", "70", "100", "30", "45", "55", "40", "85", "90", "5"))

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from helpers import as_csv, flags, key, read_csv, results, scores, sheet, tree, write, write_zip
 
-from handfit.core.tables import read_tables, xlsx_bytes
-from handfit.grader.marking import mark_problem
+from handfit.core.tables.tables import read_tables, xlsx_bytes
+from handfit.grader.results.scoring import mark_problem
 
 EXERCISE = "title: HW1\nsteps: [mean_x, mean_y, ss_x, sp, b, a]\ndue: 2027-03-04 17:00\ntimezone: Europe/Dublin\n"
 IDS = ["00123", "00456", "00789"]
@@ -386,7 +386,7 @@ def test_a_fault_in_marking_one_sheet_does_not_stop_the_class(run, small_class, 
     def faulty(exercise, problem, answers, *more):
         return mark_problem(exercise, problem, answers, *more) if answers["a"].text != "999" else 1 / 0
 
-    monkeypatch.setattr("handfit.grader.students.mark_problem", faulty)
+    monkeypatch.setattr("handfit.grader.students.marker.mark_problem", faulty)
     listed = run("grade", "hw", write("a.txt", sheet("00123", a="999")), write("b.txt", sheet("00456")), status=1).out
     assert "a.txt (00123): handfit failed to mark it" in listed and scores() == {
         "00123": None,

@@ -14,19 +14,19 @@ from printed import NUMBER, Reader, check_chain, half_unit
 from students import LONG, MISTAKES, Stuck, Student
 
 import handfit
-from handfit.core.assignment import Assignment
-from handfit.core.assignment import Student as Enrolled
-from handfit.core.exercise import Exercise, Mode
-from handfit.core.notation import NOTATIONS
-from handfit.core.problem import Problem, Reference
-from handfit.core.rendering import Renderer
-from handfit.generator.drawing import Drawer
-from handfit.generator.solutions import Solution
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.assignment import Student as Enrolled
+from handfit.core.files.rendering import Renderer
+from handfit.core.model.problem import Problem, Reference
+from handfit.core.regression.exercise import Exercise, Mode
+from handfit.core.regression.notations import NOTATIONS
+from handfit.generator.data.drawing import Drawer
+from handfit.generator.documents.solutions import Solution
 from handfit.generator.solving import EVERY_STEP
-from handfit.grader.hints import hints
-from handfit.grader.reports import feedback_page
-from handfit.grader.results import StudentResult
-from handfit.grader.sheets import Answer
+from handfit.grader.answers.sheets import Answer
+from handfit.grader.reports.feedback_page import feedback_page
+from handfit.grader.results.hints import hints
+from handfit.grader.results.records import StudentResult
 
 
 @st.composite

@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 from helpers import CLEAN, DWARFS, key, mark, parsed, results, sheet, write
 
-from handfit.core.distributions import COMPUTED
-from handfit.core.exercise import Exercise
-from handfit.core.mistake_names import MISTAKE_NAMES
-from handfit.core.problem import Reference
-from handfit.core.steps import STEPS
+from handfit.core.formulas.distributions import COMPUTED
+from handfit.core.model.problem import Reference
+from handfit.core.regression.exercise import Exercise
+from handfit.core.regression.mistake_names import MISTAKE_NAMES
+from handfit.core.regression.steps import STEPS
 from handfit.generator.solving import EVERY_STEP
-from handfit.grader.hints import hints
-from handfit.grader.results import shown_score
-from handfit.grader.working_table import check_table
+from handfit.grader.results.hints import hints
+from handfit.grader.results.records import shown_score
+from handfit.grader.results.working_table import check_table
 
 FIXED = f"data: {{x: {list(CLEAN.x)}, y: {list(CLEAN.y)}}}\n".replace("'", "")
 EIGHT = ("mean_x", "mean_y", "ss_x", "sp", "b", "a", "r2", "t_b")

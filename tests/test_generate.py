@@ -7,14 +7,14 @@ import pytest
 from helpers import key, read_csv, student, tree, write
 
 import handfit
-from handfit.core import parallel
-from handfit.core.assignment import Assignment
-from handfit.core.exact import ends_within
-from handfit.core.problem import Estimate, Reference
-from handfit.core.rounding import shown
-from handfit.core.suspects import evaluate
-from handfit.generator.exercise_files import bundled
-from handfit.grader.marking import mark_problem
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.files import parallel
+from handfit.core.formulas.exact import ends_within
+from handfit.core.formulas.rounding import shown
+from handfit.core.marking.search.suspects import evaluate
+from handfit.core.model.problem import Reference, Values
+from handfit.generator.authoring.exercise_files import bundled
+from handfit.grader.results.scoring import mark_problem
 
 BASE = "x: {range: [1, 12]}\ny: {range: [20, 100]}\nslope: [1.5, 6]\n"
 EXACT = {"line": {}, "r2": {"r2": 2}, "t": {"se_b": 2, "t_b": 2}, "all": {"se_b": 2, "t_b": 2, "r2": 4}}
@@ -63,7 +63,7 @@ def test_data_is_telling(issue, level):
         count=40,
     )
     for r in references():
-        values = Estimate.of(r.exercise, r.problem)
+        values = Values.of(r.exercise, r.problem)
         right = {step.id: r.answer(step) for step in r.method.asked}
         for place, step in enumerate(r.method.asked):
             for mistake in (mistake for mistake in step.mistakes if mistake.separable):
@@ -105,9 +105,10 @@ def test_the_guide_in_a_new_file_holds_only_valid_settings(run):
 def test_the_same_seed_gives_the_same_bytes_on_any_number_of_cores(run, monkeypatch):
     options = ["generate", "inference", "--count", 4, "--format", "pdf,html,md", "--seed", "7", "--out"]
     run(*options, "one")
-    monkeypatch.setattr("handfit.generator.drawing.SECONDS_EACH", 1)
+    monkeypatch.setattr("handfit.generator.data.drawing.SECONDS_EACH", 1)
     monkeypatch.setattr(
-        "handfit.generator.issuing.SECONDS", dict.fromkeys(["pdf", "html", "md"], parallel.WORTHWHILE_SECONDS)
+        "handfit.generator.issuing.generating.SECONDS",
+        dict.fromkeys(["pdf", "html", "md"], parallel.WORTHWHILE_SECONDS),
     )
     run(*options, "two")
     assert tree("one") == tree("two")

@@ -17,8 +17,8 @@ from xlsxwriter import Workbook
 
 import handfit
 from handfit.core.errors import HandfitError
-from handfit.core.guarded import guarded
-from handfit.core.tables import xlsx_bytes
+from handfit.core.files.isolated import isolated
+from handfit.core.tables.tables import xlsx_bytes
 
 EXERCISE = "title: HW1\nsteps: [mean_x, mean_y, ss_x, sp, b, a]\ndue: 2027-03-04 17:00\ntimezone: Europe/Dublin\n"
 ONE, TWO, THREE = PEOPLE = [Person(number) for number in range(3)]
@@ -414,10 +414,10 @@ def exhaust(content):
 
 @pytest.mark.parametrize("reader", [hang, crash, *[exhaust] * (sys.platform == "linux")])
 def test_a_reader_that_hangs_dies_or_fills_the_memory_is_only_an_error(monkeypatch, reader):
-    monkeypatch.setattr("handfit.core.guarded.SECONDS", 0.3)
+    monkeypatch.setattr("handfit.core.files.isolated.SECONDS", 0.3)
     with pytest.raises(HandfitError, match="too much time or memory"):
-        guarded(reader, b"")
-    assert guarded(len, b"next") == 4
+        isolated(reader, b"")
+    assert isolated(len, b"next") == 4
 
 
 def test_giving_the_same_again_stores_nothing_and_deleting_a_batch_undoes_its_run(run):

@@ -10,7 +10,7 @@ from downloads import LAYOUTS, HandIn, Person, canvas_roster, download, moodle_w
 from helpers import key, sheet, write
 
 import handfit
-from handfit.core.tables import xlsx_bytes
+from handfit.core.tables.tables import xlsx_bytes
 
 EXERCISE = """
 title: HW1

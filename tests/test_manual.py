@@ -14,10 +14,10 @@ import pytest
 from helpers import flags, scores, sheet, write, write_zip
 
 import handfit
-from handfit.core.notation import NOTATIONS
-from handfit.core.steps import ASKABLE, STEPS
-from handfit.generator.exercise_files import EXERCISE_KEYS, WHOLE_SET_KEYS
-from handfit.generator.exports._pages import PYODIDE_VERSION
+from handfit.core.regression.notations import NOTATIONS
+from handfit.core.regression.steps import ASKABLE, STEPS
+from handfit.generator.authoring.exercise_files import EXERCISE_KEYS, WHOLE_SET_KEYS
+from handfit.generator.bundles.pages import PYODIDE_VERSION
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -60,7 +60,14 @@ def test_the_documented_examples_work(run):
 
 
 @pytest.mark.parametrize(
-    "module", ["core.problem", "grader.marking", "grader.numbers", "grader.equations", "grader.choices"]
+    "module",
+    [
+        "core.model.problem",
+        "grader.results.scoring",
+        "grader.answers.numbers",
+        "grader.answers.equations",
+        "grader.answers.choices",
+    ],
 )
 def test_the_examples_in_docstrings(module):
     failed, tried = doctest.testmod(importlib.import_module(f"handfit.{module}"))

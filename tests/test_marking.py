@@ -8,13 +8,13 @@ from helpers import CLEAN, DWARFS, FALLING, MARKS, mark, parsed, results, write
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from handfit.core.declarations import Kind
-from handfit.core.exercise import Exercise, Side
-from handfit.core.problem import Estimate, Problem, Reference
-from handfit.core.rounding import fixed
-from handfit.core.steps import ASKABLE, STEPS
-from handfit.core.suspects import evaluate
-from handfit.grader.marking import mark_problem
+from handfit.core.formulas.rounding import fixed
+from handfit.core.marking.search.suspects import evaluate
+from handfit.core.model.problem import Problem, Reference, Values
+from handfit.core.model.steps import Kind
+from handfit.core.regression.exercise import Exercise, Side
+from handfit.core.regression.steps import ASKABLE, STEPS
+from handfit.grader.results.scoring import mark_problem
 
 SUMS = "mean_x=6 mean_y=50 ss_x=72 ss_y=1272 sp=270 "
 FOUNDING = {
@@ -128,7 +128,7 @@ def test_every_declared_mistake_is_named_and_explained(step, mistake):
     data = Problem(("2", "3", "4", "5", "7", "7", "9", "11"), ("31", "55", "26", "58", "39", "61", "45", "70"))
     exercise = Exercise(steps=(step,), decimals={"default": 4})
     declared = exercise.method.steps[step].mistakes[mistake]
-    value = evaluate(declared.routes[0], Estimate.of(exercise, data))
+    value = evaluate(declared.routes[0], Values.of(exercise, data))
     found = mark_problem(exercise, data, {step: fixed(value, 6)}).steps[0]
     assert declared.id in (found.mistake, *found.also)
     assert "{" not in found.feedback and found.score == 0
@@ -244,7 +244,7 @@ def test_no_numbers_crash_the_marking(steps, data):
 
 def test_reading_and_marking_need_only_the_standard_library():
     code = (
-        "import sys; before = set(sys.modules); import handfit.grader.browser;"
+        "import sys; before = set(sys.modules); import handfit.grader.hosts.browser;"
         "print({name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert (

@@ -9,7 +9,7 @@ from helpers import key
 from moodle import blanks, respond, scored
 from students import LONG, MISTAKES, SHORT, Student
 
-from handfit.core.assignment import Assignment
+from handfit.core.assignments.assignment import Assignment
 
 
 def questions(run):

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handfit.core.distributions import COMPUTED
 from handfit.core.errors import HandfitError
-from handfit.core.pasted import read_pasted
-from handfit.generator.practising import Practice
+from handfit.core.formulas.distributions import COMPUTED
+from handfit.core.tables.pasted import read_pasted
+from handfit.generator.documents.practice_page import Practice
 
 Y = "5 4 7"
 

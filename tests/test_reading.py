@@ -5,13 +5,13 @@ from helpers import CLEAN, DWARFS, mark
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from handfit.core.declarations import Kind
-from handfit.core.exercise import Exercise, Variable
-from handfit.grader.answers import read_answer
-from handfit.grader.choices import read_decision, read_letter
-from handfit.grader.equations import read_line
-from handfit.grader.numbers import Unreadable, read_bound, read_number, split_cells
-from handfit.grader.sheet_reading import read_sheet
+from handfit.core.model.steps import Kind
+from handfit.core.regression.exercise import Exercise, Variable
+from handfit.grader.answers.choices import read_decision, read_letter
+from handfit.grader.answers.equations import read_line
+from handfit.grader.answers.numbers import Unreadable, read_bound, read_number, split_cells
+from handfit.grader.answers.reading import read_answer
+from handfit.grader.answers.sheet_reading import read_sheet
 
 STORY = Exercise(
     x=Variable("Study time", "hours"), y=Variable("Mark"), steps=("mean_x", "ss_x", "b", "a", "line", "r2", "t_b")

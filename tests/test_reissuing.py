@@ -8,7 +8,7 @@ import pytest
 from helpers import sheet, tree, write
 
 import handfit
-from handfit.core import files
+from handfit.core.files import disk
 
 HOLDING_DATA = ["selfcheck", "pack", "moodle", "gradescope", "github", "classroom50"]
 
@@ -54,7 +54,7 @@ def test_a_kill_at_any_moment_leaves_each_file_right_or_missing(run, exported, m
     old = holding_old_data()
     handfit.generate("ex.yaml", "hw", formats=["md"])
     shutil.copytree("hw", "before")
-    move, outcomes = files.move, set()
+    move, outcomes = disk.move, set()
     for moves_allowed in count():
         moves = count()
 
@@ -65,7 +65,7 @@ def test_a_kill_at_any_moment_leaves_each_file_right_or_missing(run, exported, m
 
         shutil.rmtree("hw")
         shutil.copytree("before", "hw")
-        monkeypatch.setattr(files, "move", dying)
+        monkeypatch.setattr(disk, "move", dying)
         status = run("generate", "ex.yaml", "--out", "hw", "--redraw", "s001", status=None).status
         now = tree("hw")
         redrawn = b'"redraws"' in now["assignment.json"]

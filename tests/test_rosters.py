@@ -4,8 +4,8 @@ import pytest
 from helpers import write
 
 import handfit
-from handfit.core.rosters import read_roster
-from handfit.core.tables import xlsx_bytes
+from handfit.core.assignments.rosters import read_roster
+from handfit.core.tables.tables import xlsx_bytes
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ from pypdf import PdfReader
 from scipy import stats
 from xlsxwriter import Workbook
 
-from handfit.core.declarations import Kind
-from handfit.core.distributions import COMPUTED, Tabulated
-from handfit.core.exercise import Exercise
-from handfit.core.problem import Estimate, Problem, Reference
-from handfit.core.tables import xlsx_bytes
+from handfit.core.formulas.distributions import COMPUTED, Tabulated
+from handfit.core.model.problem import Problem, Reference, Values
+from handfit.core.model.steps import Kind
+from handfit.core.regression.exercise import Exercise
+from handfit.core.tables.tables import xlsx_bytes
 from handfit.generator.solving import EVERY_STEP
 
 values = st.decimals(-500, 500, places=2).map(str)
@@ -48,7 +48,7 @@ def test_the_core_agrees_with_scipy(problem):
 
 @given(problems)
 def test_every_route_reaches_the_same_value(problem):
-    reference, estimate = workable(problem), Estimate.of(EVERYTHING, problem)
+    reference, estimate = workable(problem), Values.of(EVERYTHING, problem)
     for step in EVERYTHING.method.steps.values():
         for route in step.routes if step.kind is not Kind.COLUMN else ():
             value = route.formula.plain(*[estimate[name] for name in route.formula.inputs])

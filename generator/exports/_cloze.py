@@ -13,20 +13,20 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from handfit.core.declarations import Kind, Route, Step
-from handfit.core.efforts import Effort
-from handfit.core.exercise import Exercise, Verdict
-from handfit.core.formula import FAILURES
-from handfit.core.meanings import option_texts
-from handfit.core.method import Method, per_method
-from handfit.core.mistake_names import MISTAKE_NAMES
-from handfit.core.plans import Plan, Source, plans
-from handfit.core.problem import Estimate, Problem
-from handfit.core.reworking import ANYTHING, Reworking
-from handfit.core.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
-from handfit.core.suspects import evaluate
-from handfit.core.wording import described, remedy, rule, use_formula
-from handfit.core.work import Work
+from handfit.core.formulas.formula import FAILURES
+from handfit.core.formulas.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
+from handfit.core.marking.search.efforts import Effort
+from handfit.core.marking.search.evidence import Evidence
+from handfit.core.marking.search.plans import Plan, Source, plans
+from handfit.core.marking.search.recalculation import ANYTHING, Recalculation
+from handfit.core.marking.search.suspects import evaluate
+from handfit.core.model.method import Method, per_method
+from handfit.core.model.printed_formulas import described, remedy, rule, use_formula
+from handfit.core.model.problem import Problem, Values
+from handfit.core.model.steps import Kind, Route, Step
+from handfit.core.regression.exercise import Exercise, Verdict
+from handfit.core.regression.meanings import option_texts
+from handfit.core.regression.mistake_names import MISTAKE_NAMES
 
 ROUNDINGS = Effort((UP, CUT), 32, 32)
 BRIDGED = 2
@@ -49,10 +49,10 @@ def _text(text: str) -> str:
     return re.sub(r"[{}~#\\]|^[=%]", lambda match: f"&amp;#{ord(match[0])};".replace("#", "\\#"), twice)
 
 
-class _Remembering(Reworking):
+class _Remembering(Recalculation):
     """A step's results serve its own blank, and then the steps that follow from it."""
 
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Evidence) -> None:
         super().__init__(work, ROUNDINGS)
         self.results: dict[int, list[float]] = {}
 
@@ -63,13 +63,13 @@ class _Remembering(Reworking):
 
     def __missing__(self, source: Source) -> Sequence[Any]:
         """A step reached by way of a later one takes all that the later one's blank accepts."""
-        return self[source._replace(shunned="")] if source.shunned else super().__missing__(source)
+        return self[source._replace(excluded="")] if source.excluded else super().__missing__(source)
 
 
 class _Rounded(dict[str, Any]):
     """Each step's exact value, rounded as asked."""
 
-    def __init__(self, truth: Estimate, habit: Habit) -> None:
+    def __init__(self, truth: Values, habit: Habit) -> None:
         super().__init__(truth.givens)
         self.truth, self.habit = truth, habit
 
@@ -90,9 +90,9 @@ class Cloze:
 
     def __init__(self, exercise: Exercise, problem: Problem, scale: int) -> None:
         self.exercise, self.problem, self.scale = exercise, problem, scale
-        self.method, self.truth = self.exercise.method, Estimate.of(self.exercise, problem)
+        self.method, self.truth = self.exercise.method, Values.of(self.exercise, problem)
         self.steps = [self.method.steps[name] for name in self.method.numbers if self.method.points[name]]
-        self.honest = _Remembering(Work(self.truth, budget=sys.maxsize))
+        self.honest = _Remembering(Evidence(self.truth, budget=sys.maxsize))
         self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:

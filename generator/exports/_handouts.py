@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from handfit.core.assignment import ANSWERS, STUDENTS, Assignment, Student
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.folder import ANSWERS, STUDENTS
 from handfit.core.errors import HandfitError
-from handfit.core.files import PathLike, safe_name
+from handfit.core.files.disk import PathLike, safe_name
 
 
 def handout(folder: PathLike, assignment: Assignment, student: Student) -> list[Path]:

@@ -7,15 +7,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from handfit.core.answer_sheet import answer_sheet, public_record
-from handfit.core.assignment import ANSWERS, Assignment, Student
-from handfit.core.exported import Exported, destination, write_all
-from handfit.core.files import PathLike
-from handfit.core.lookup import public_salt
-from handfit.core.parallel import Progress, quietly
-from handfit.generator.documents import Documents
-from handfit.generator.exports._ci import CHECKER, github_name, script
-from handfit.generator.exports._portable import checker, lookup_keys, refuse_exam
+from handfit.core.assignments.answer_sheet import answer_sheet, public_record
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.exported import Exported, destination, write_all
+from handfit.core.assignments.folder import ANSWERS
+from handfit.core.assignments.hashed_ids import public_salt
+from handfit.core.files.disk import PathLike
+from handfit.core.files.parallel import Progress, quietly
+from handfit.generator.bundles.checker import checker, hashed_ids, refuse_exam
+from handfit.generator.bundles.ci_scripts import CHECKER, github_name, script
+from handfit.generator.documents.student_files import Documents
 
 HOLDS_DATA = ("classroom50/autograder/class.json",)
 
@@ -28,7 +29,7 @@ def export_classroom50(folder: PathLike, out: PathLike | None = None, *, progres
         public_salt(assignment.seed),
         Documents(replace(assignment, url=None), Assignment.templates(Path(folder))),
     )
-    keys = lookup_keys([github_name(student) for student in assignment.students], salt, progress)
+    keys = hashed_ids([github_name(student) for student in assignment.students], salt, progress)
     entries = {}
     for key, student in sorted(zip(keys, assignment.students, strict=True), key=lambda pair: pair[0]):
         worksheet = str(

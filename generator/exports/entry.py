@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import Assignment
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.exported import Exported, destination
 from handfit.core.errors import HandfitError
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.core.tables import xlsx_bytes
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.tables.tables import xlsx_bytes
 
 
 def export_entry(folder: PathLike, out: PathLike | None = None) -> Exported:
@@ -20,5 +20,5 @@ def export_entry(folder: PathLike, out: PathLike | None = None) -> Exported:
             "this workbook already exists, and may have answers in it. Give another name with --out.", path
         )
     rows = [["id", "name", *assignment.labels()], *([student.id, student.name] for student in assignment.students)]
-    files.replace(path, xlsx_bytes({"Answers": rows}, as_text=True))
+    disk.replace(path, xlsx_bytes({"Answers": rows}, as_text=True))
     return Exported(path, ["Type in the answers, then give the workbook to `handfit grade`."])

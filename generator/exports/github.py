@@ -7,15 +7,17 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from handfit.core.answer_sheet import answer_sheet, is_untouched, public_record
-from handfit.core.assignment import ANSWERS, RECORD, Assignment
-from handfit.core.errors import HandfitError, counted, quote
-from handfit.core.exported import Exported, destination, write_all
-from handfit.core.files import PathLike, safe_name
-from handfit.generator.documents import Documents
-from handfit.generator.exports._ci import CHECKER, github_name, script
-from handfit.generator.exports._portable import checker, refuse_exam
-from handfit.generator.reissuing import replace_check_line
+from handfit.core.assignments.answer_sheet import answer_sheet, is_untouched, public_record, replace_check_line
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.exported import Exported, destination, write_all
+from handfit.core.assignments.folder import ANSWERS, RECORD
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import PathLike, safe_name
+from handfit.core.text.phrases import counted
+from handfit.core.text.safe import quote
+from handfit.generator.bundles.checker import checker, refuse_exam
+from handfit.generator.bundles.ci_scripts import CHECKER, github_name, script
+from handfit.generator.documents.student_files import Documents
 
 HOLDS_DATA = ("github/publish.sh", "github/*/README*", f"github/*/{ANSWERS}", f"github/*/.handfit/{RECORD}")
 

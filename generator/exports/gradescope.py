@@ -5,13 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import CORRECTIONS, RECORD, Assignment
-from handfit.core.errors import counted
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.generator.exports._ci import CHECKER, script
-from handfit.generator.exports._portable import checker
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.exported import Exported, destination
+from handfit.core.assignments.folder import CORRECTIONS, RECORD
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.text.phrases import counted
+from handfit.generator.bundles.checker import checker
+from handfit.generator.bundles.ci_scripts import CHECKER, script
 
 HOLDS_DATA = ("gradescope.zip",)
 
@@ -27,7 +28,7 @@ def export_gradescope(folder: PathLike, out: PathLike | None = None) -> Exported
     }
     if (Path(folder) / CORRECTIONS).exists():
         contents[CORRECTIONS] = (Path(folder) / CORRECTIONS).read_bytes()
-    files.replace(path := destination(folder, out, "gradescope.zip"), files.zipped(contents))
+    disk.replace(path := destination(folder, out, "gradescope.zip"), disk.zipped(contents))
     unmailed = sum("email" not in student.known_as for student in assignment.students)
     note = f"{counted(unmailed, 'student')} with no email on the roster will be matched by student id or login."
     return Exported(path, [note] if unmailed else [])

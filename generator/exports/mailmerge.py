@@ -5,14 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-from handfit.core import files
-from handfit.core.assignment import RESULTS, Assignment, feedback_file
-from handfit.core.errors import HandfitError, some_of
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.core.rosters import Roster, read_roster
-from handfit.core.tables import csv_bytes
-from handfit.generator.enrolling import enrol
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.enrolling import enrol
+from handfit.core.assignments.exported import Exported, destination
+from handfit.core.assignments.folder import RESULTS, feedback_file
+from handfit.core.assignments.rosters import Roster, read_roster
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.tables.tables import csv_bytes
+from handfit.core.text.phrases import some_of
 from handfit.generator.exports._handouts import handout
 
 
@@ -49,5 +51,5 @@ def export_mailmerge(
         raise HandfitError(
             "no student has an email address. Give a second roster with --emails, or --pattern {login}@example.edu."
         )
-    files.replace(path := destination(folder, out, "mail-merge.csv"), csv_bytes(rows))
+    disk.replace(path := destination(folder, out, "mail-merge.csv"), csv_bytes(rows))
     return Exported(path, [*notes, f"No address for {some_of(missing)}."] if missing else notes)

@@ -9,16 +9,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import Assignment
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.core.parallel import Progress, quietly, spread
-from handfit.core.problem import Problem
-from handfit.core.rendering import Renderer
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.exported import Exported, destination
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.files.parallel import Progress, in_parallel, quietly
+from handfit.core.files.rendering import Renderer
+from handfit.core.model.problem import Problem
+from handfit.generator.documents.stories import story_paragraphs
+from handfit.generator.documents.worksheets import rounding_rule, settings_note
 from handfit.generator.exports._cloze import Cloze, weight_scale, words
-from handfit.generator.stories import tell
-from handfit.generator.worksheets import rounding_rule, settings_note
 
 HOLDS_DATA = ("moodle.xml",)
 SECONDS_EACH = 0.004
@@ -34,7 +34,7 @@ def _writer(assignment: Assignment, own: Path | None) -> Callable[[tuple[int, in
         cloze = Cloze(exercise, problem, scale)
         text = render(
             "moodle.html", variant=f"{index + 1}-{number:03}",
-            story=list(map(words, tell(exercise, len(problem.x)))), note=words(notes[index]),
+            story=list(map(words, story_paragraphs(exercise, len(problem.x)))), note=words(notes[index]),
             headings=[words(f"{getattr(exercise, v).heading}, {exercise.method.labels[v]}") for v in "xy"],
             rows=list(zip(problem.x, problem.y, strict=True)), steps=list(cloze.rows()),
             numbers=[exercise.method.numbers[step.id] for step in cloze.steps],
@@ -66,8 +66,8 @@ def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Pr
         parts.append(f'<question type="category"><category><text>{category}</text></category></question>\n')
         students = assignment.students[: 1 if exercise.data else None]
         jobs = [(index, number, student.problems[index]) for number, student in enumerate(students, 1)]
-        parts += spread(make, jobs, SECONDS_EACH, "Writing questions", progress)
-    files.replace(path := destination(folder, out, "moodle.xml"), "".join(parts) + "</quiz>\n")
+        parts += in_parallel(make, jobs, SECONDS_EACH, "Writing questions", progress)
+    disk.replace(path := destination(folder, out, "moodle.xml"), "".join(parts) + "</quiz>\n")
     notes = ["Moodle marks each blank alone, so it gives no credit for following from an earlier error."]
     return Exported(
         path, notes + ["The working table is left out."] * any("table" in e.steps for e in assignment.exercises)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import Assignment
-from handfit.core.directory import Directory
-from handfit.core.errors import HandfitError, some_of
-from handfit.core.exported import Exported, destination, moodle_folder
-from handfit.core.files import PathLike
-from handfit.core.rosters import roster_layout
-from handfit.core.tables import read_tables
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.directory import Directory
+from handfit.core.assignments.exported import Exported, destination, moodle_folder
+from handfit.core.assignments.rosters import roster_layout
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.tables.tables import read_tables
+from handfit.core.text.phrases import some_of
 from handfit.generator.exports._handouts import handout
 
 HOLDS_DATA = ("moodle-worksheets.zip",)
@@ -38,7 +39,7 @@ def export_moodle_worksheets(folder: PathLike, worksheet: PathLike, out: PathLik
             unknown.append(layout.name(row) or f"line {row.line}")
     if not contents:
         raise HandfitError("no row is a student of this assignment. It needs their names or addresses.", worksheet)
-    files.replace(path := destination(folder, out, "moodle-worksheets.zip"), files.zipped(contents))
+    disk.replace(path := destination(folder, out, "moodle-worksheets.zip"), disk.zipped(contents))
     notes = [f"Not on the roster, or not told apart, so left out: {some_of(unknown)}."] if unknown else []
     return Exported(
         path, [*notes, "Once the work is in, download the grading worksheet again: this one will be stale."]

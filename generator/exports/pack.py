@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import Assignment, Student
-from handfit.core.errors import counted
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.core.parallel import Progress, quietly, spread
-from handfit.core.rendering import Renderer
-from handfit.generator.documents import Documents, check_fonts, font_notes, wording
-from handfit.generator.pdf import compile_pdf, free_memory, needs_system_fonts
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.exported import Exported, destination
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.files.parallel import Progress, in_parallel, quietly
+from handfit.core.files.rendering import Renderer
+from handfit.core.text.phrases import counted
+from handfit.generator.documents.pdf import compile_pdf, free_memory, needs_system_fonts
+from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, wording
 
 HOLDS_DATA = ("pack/class-pack-*.pdf",)
 PROBLEMS_IN_A_FILE = 100
@@ -41,6 +41,6 @@ def export_pack(folder: PathLike, out: PathLike | None = None, *, progress: Prog
     size = max(1, PROBLEMS_IN_A_FILE // len(assignment.exercises))
     groups = [assignment.students[start : start + size] for start in range(0, len(assignment.students), size)]
     make = partial(_packer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))
-    for number, pdf in enumerate(spread(make, groups, 2, "Printing", progress), 1):
-        files.replace(target / f"class-pack-{number:03}.pdf", pdf)
+    for number, pdf in enumerate(in_parallel(make, groups, 2, "Printing", progress), 1):
+        disk.replace(target / f"class-pack-{number:03}.pdf", pdf)
     return Exported(target, [f"{counted(len(groups), 'file')}; print on both sides.", *font_notes(assignment.students)])

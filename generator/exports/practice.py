@@ -8,19 +8,19 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from handfit.core.assignment import Assignment, Student
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.exported import Exported
 from handfit.core.errors import HandfitError
-from handfit.core.exercise import Exercise, Mode
-from handfit.core.exported import Exported
-from handfit.core.files import PathLike
-from handfit.core.problem import Problem, Reference
-from handfit.core.rendering import Renderer
-from handfit.generator.drawing import Drawer, Impossible
-from handfit.generator.exercise_files import read_exercise
-from handfit.generator.exports._pages import LocalPyodide, page_path, write_page
-from handfit.generator.exports._portable import practice_code
-from handfit.generator.page_parts import blank_form, page_entry
-from handfit.generator.practising import OWN_DATA, solution_html
+from handfit.core.files.disk import PathLike
+from handfit.core.files.rendering import Renderer
+from handfit.core.model.problem import Problem, Reference
+from handfit.core.regression.exercise import Exercise, Mode
+from handfit.generator.authoring.exercise_files import read_exercise
+from handfit.generator.bundles.checker import practice_code
+from handfit.generator.bundles.pages import LocalPyodide, page_path, write_page
+from handfit.generator.data.drawing import Drawer, Impossible
+from handfit.generator.documents.page_parts import blank_form, page_entry
+from handfit.generator.documents.practice_page import OWN_DATA, solution_html
 
 POOL = 100
 SOLVED_AHEAD = 20

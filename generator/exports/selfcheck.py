@@ -5,20 +5,20 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from handfit.core.assignment import Assignment, Student
-from handfit.core.directory import Directory, distinct, fold, loosely, typed_identifiers
-from handfit.core.exported import Exported
-from handfit.core.files import PathLike
-from handfit.core.lookup import ITERATIONS, public_salt
-from handfit.core.parallel import Progress, quietly
-from handfit.core.rendering import Renderer
-from handfit.generator.exports._pages import (
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.directory import Directory, distinct, fold, loosely, typed_identifiers
+from handfit.core.assignments.exported import Exported
+from handfit.core.assignments.hashed_ids import ITERATIONS, public_salt
+from handfit.core.files.disk import PathLike
+from handfit.core.files.parallel import Progress, quietly
+from handfit.core.files.rendering import Renderer
+from handfit.generator.bundles.checker import grader_code, hashed_ids, refuse_exam
+from handfit.generator.bundles.pages import (
     LocalPyodide,
     page_path,
     write_page,
 )
-from handfit.generator.exports._portable import grader_code, lookup_keys, refuse_exam
-from handfit.generator.page_parts import blank_form, page_entry
+from handfit.generator.documents.page_parts import blank_form, page_entry
 
 HOLDS_DATA = ("selfcheck/index.html",)
 
@@ -37,7 +37,7 @@ def export_selfcheck(
     students: dict[str, dict[str, Any]] = {}
     aliases: dict[str, str] = {}
     first_keys: dict[str, str] = {}
-    for student, key in zip(spellings.values(), lookup_keys(list(spellings), salt, progress), strict=True):
+    for student, key in zip(spellings.values(), hashed_ids(list(spellings), salt, progress), strict=True):
         if first_keys.setdefault(student.id, key) == key:
             students[key] = page_entry(assignment, student, owner=key)
         else:

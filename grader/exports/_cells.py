@@ -11,8 +11,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from handfit.core.errors import HandfitError
-from handfit.core.guarded import guarded
-from handfit.core.tables import Table
+from handfit.core.files.isolated import isolated
+from handfit.core.tables.tables import Table
 
 DECIMAL = re.compile(r"[\d., ]*\d([.,])\d\d?")
 NOT_KEPT = re.compile(r"xl/(?:drawings/drawing|charts/|media/|slicers/|threadedComments/|vbaProject)")
@@ -36,7 +36,7 @@ def with_columns(content: bytes, name: object, columns: Sequence[Column]) -> byt
         for line, value in values.items()
     ]
     try:
-        return guarded(_in_workbook, content, cells)
+        return isolated(_in_workbook, content, cells)
     except HandfitError as error:
         raise HandfitError(error.message, name) from None
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from handfit.core.errors import some_of
-from handfit.grader.results import StudentResult
+from handfit.core.text.phrases import some_of
+from handfit.grader.results.records import StudentResult
 
 
 def left_out(students: list[str], why: str) -> list[str]:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from handfit.core import files
+from handfit.core.assignments.exported import Exported, destination
 from handfit.core.errors import HandfitError
-from handfit.core.exported import Exported, destination
-from handfit.core.files import PathLike
-from handfit.grader import ci_reports
-from handfit.grader.documents import sheet_text, suffix
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.grader.answers.sheet_files import sheet_text, suffix
 from handfit.grader.exports._notes import left_out, still_pending
 from handfit.grader.grading import grade
+from handfit.grader.hosts import ci_reports
 from handfit.grader.intake import store
-from handfit.grader.intake.attempts import Submission
 from handfit.grader.intake.contents import TABLES
 from handfit.grader.intake.readers import canvas
-from handfit.grader.results import StudentResult
+from handfit.grader.results.records import StudentResult
+from handfit.grader.students.attempts import Submission
 
 
 def export_canvas_feedback(folder: PathLike, out: PathLike | None = None) -> Exported:
@@ -31,7 +31,7 @@ def export_canvas_feedback(folder: PathLike, out: PathLike | None = None) -> Exp
         for file in delivery
         if file.source in sent
     }
-    files.replace(path := destination(folder, out, "canvas-feedback.zip"), files.zipped(sheets))
+    disk.replace(path := destination(folder, out, "canvas-feedback.zip"), disk.zipped(sheets))
     skipped = [result.id for result in graded.students if result.problems and result.source not in sent]
     notes = left_out(skipped, "Canvas takes it only for an answer sheet that was uploaded as a text file")
     return Exported(path, notes + still_pending(list(sent.values())))

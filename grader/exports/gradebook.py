@@ -9,18 +9,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from handfit.core import files
-from handfit.core.assignment import Student
-from handfit.core.datasets import readings
-from handfit.core.directory import Directory, contradicts, names_agree
-from handfit.core.errors import MAX_TABLE_BYTES, HandfitError, counted, listed, quote, some_of
-from handfit.core.exported import MOODLE_ORDER, Exported, destination
-from handfit.core.files import PathLike
-from handfit.core.rosters import Layout, roster_layout
-from handfit.core.tables import Row, Table, heading_key, parse_tables
+from handfit.core.assignments.assignment import Student
+from handfit.core.assignments.directory import Directory, contradicts, names_agree
+from handfit.core.assignments.exported import MOODLE_ORDER, Exported, destination
+from handfit.core.assignments.rosters import Layout, roster_layout
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
+from handfit.core.limits import MAX_TABLE_BYTES
+from handfit.core.tables.datasets import readings
+from handfit.core.tables.tables import Row, Table, heading_key, parse_tables
+from handfit.core.text.phrases import counted, listed, some_of
+from handfit.core.text.safe import quote
 from handfit.grader.exports._cells import Column, with_columns
 from handfit.grader.grading import Graded, grade
-from handfit.grader.results import Fate, tidy_score
+from handfit.grader.results.records import Fate, tidy_score
 
 ITEM_NAME = re.compile(r"^(?:Assignment|Quiz): |(?: \(\d+\)| \(Real\)| \[Total Pts:.*| Points Grade.*)$", re.DOTALL)
 """What a service puts around an item's name."""
@@ -74,7 +77,7 @@ def export_gradebook(
     path = destination(folder, out, Path(gradebook).name)
     if path.resolve() == Path(gradebook).resolve():
         raise HandfitError("this is the export itself. Give another name with --out.", path)
-    graded, content = grade(folder), files.read_bytes(Path(gradebook), MAX_TABLE_BYTES)
+    graded, content = grade(folder), disk.read_bytes(Path(gradebook), MAX_TABLE_BYTES)
     items = _items(parse_tables(content, str(gradebook)), column or graded.assignment.title, out_of)
     if items[0].table.tab is not None and path.suffix.lower() in (".csv", ".tsv", ".txt"):
         raise HandfitError("the gradebook is a workbook, and so is its copy. Give a name that ends in .xlsx.", path)
@@ -85,7 +88,7 @@ def export_gradebook(
         Column(item.table, item.place, {line.row.line: score for line, score in filling.filled if line.item is item})
         for item in items
     ]
-    files.replace(path, with_columns(content, gradebook, columns))
+    disk.replace(path, with_columns(content, gradebook, columns))
     first, own_points = items[0], tidy_score(graded.assignment.max_score)
     assert first.layout.header
     notes = [f"Filled {counted(len(filling.filled), 'grade')} into {quote(first.layout.header.get(first.place))}."]

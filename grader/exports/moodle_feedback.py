@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from handfit.core import files
+from handfit.core.assignments.exported import MOODLE_ORDER, Exported, destination, moodle_folder
 from handfit.core.errors import HandfitError
-from handfit.core.exported import MOODLE_ORDER, Exported, destination, moodle_folder
-from handfit.core.files import PathLike
+from handfit.core.files import disk
+from handfit.core.files.disk import PathLike
 from handfit.grader.exports._notes import left_out, still_pending
 from handfit.grader.grading import grade
-from handfit.grader.intake.attempts import Submission
 from handfit.grader.intake.readers import moodle
+from handfit.grader.students.attempts import Submission
 
 
 def export_moodle_feedback(folder: PathLike, out: PathLike | None = None) -> Exported:
@@ -26,7 +26,7 @@ def export_moodle_feedback(folder: PathLike, out: PathLike | None = None) -> Exp
             skipped.append(result.id)
     if not pages:
         raise HandfitError("no marked work came from Moodle. Give `handfit grade` its zip or its grading worksheet.")
-    files.replace(path := destination(folder, out, "moodle-feedback.zip"), files.zipped(pages))
+    disk.replace(path := destination(folder, out, "moodle-feedback.zip"), disk.zipped(pages))
     notes = left_out(skipped, "their Moodle participant number is not known") + still_pending(graded.students)
     return Exported(path, [*notes, MOODLE_ORDER])
 

@@ -6,18 +6,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from handfit.core.assignment import Assignment, Student
-from handfit.core.directory import Directory
-from handfit.core.errors import MAX_SHEET_BYTES, MAX_STUDENTS, HandfitError, listed, quote
-from handfit.core.files import check_size, decode
-from handfit.core.guarded import ReaderFailure
-from handfit.core.tables import Table, parse_tables
-from handfit.grader.documents import check_text_file, page_text, sheet_text, suffix
-from handfit.grader.intake.attempts import Item
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.directory import Directory
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import check_size, decode
+from handfit.core.files.isolated import ReaderFailure
+from handfit.core.limits import MAX_SHEET_BYTES, MAX_STUDENTS
+from handfit.core.tables.tables import Table, parse_tables
+from handfit.core.text.phrases import listed
+from handfit.core.text.safe import quote
+from handfit.grader.answers.sheet_files import check_text_file, page_text, sheet_text, suffix
+from handfit.grader.answers.sheet_reading import read_sheet
+from handfit.grader.answers.sheets import Sheet
 from handfit.grader.intake.responses import Responses
-from handfit.grader.intake.store import File, key
-from handfit.grader.sheet_reading import read_sheet
-from handfit.grader.sheets import Sheet
+from handfit.grader.intake.store import key
+from handfit.grader.students.attempts import File, Item
 
 T = TypeVar("T")
 TEXT_TABLES = (".csv", ".tsv", ".tab")

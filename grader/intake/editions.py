@@ -8,15 +8,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from handfit.core.directory import fold
-from handfit.grader.answers import understood
-from handfit.grader.documents import suffix
-from handfit.grader.intake.attempts import Attempt, Part
+from handfit.core.assignments.directory import fold
+from handfit.grader.answers.reading import try_reading
+from handfit.grader.answers.sheet_files import suffix
+from handfit.grader.answers.sheets import Sheet
 from handfit.grader.intake.contents import TABLES, Contents
 from handfit.grader.intake.readers.forms import SERVICE as FORM
-from handfit.grader.intake.store import File
-from handfit.grader.results import Fate
-from handfit.grader.sheets import Sheet
+from handfit.grader.results.records import Fate
+from handfit.grader.students.attempts import Attempt, File, Part
 
 REPLACED = "the same file was given again later."
 Edition = list[Attempt]
@@ -98,5 +97,5 @@ class _Later:
         if not any(map(self.contents.directory.typed, item.sheet.ids)):
             return (None, repr(item.sheet.typed)) in self.answers
         exercises, answers = self.contents.assignment.exercises, item.sheet.filled.items()
-        unclear = item.sheet.strays or any(understood(exercises[i], step, a.text) is None for (i, step), a in answers)
+        unclear = item.sheet.strays or any(try_reading(exercises[i], step, a.text) is None for (i, step), a in answers)
         return bool(unclear) and (None, _who(attempt, item.sheet)) in self.people

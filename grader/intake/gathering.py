@@ -12,8 +12,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from handfit.core import files
-from handfit.core.assignment import (
+from handfit.core.assignments.folder import (
     CORRECTIONS,
     EXPORTS,
     HANDED_OUT,
@@ -23,8 +22,10 @@ from handfit.core.assignment import (
     RESULTS,
     SUBMISSIONS,
 )
-from handfit.core.errors import MAX_STUDENTS, MAX_TABLE_BYTES, MAX_ZIP_BYTES, HandfitError
-from handfit.core.guarded import guarded
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.files.isolated import isolated
+from handfit.core.limits import MAX_STUDENTS, MAX_TABLE_BYTES, MAX_ZIP_BYTES
 
 NOT_HANDED_IN = (INSTRUCTOR, SUBMISSIONS, RESULTS, EXPORTS, OWN_TEMPLATES, RECORD, CORRECTIONS)
 WAS_HANDED_OUT = re.compile(rf"(?:.*/)?{HANDED_OUT}")
@@ -68,7 +69,7 @@ class Room:
     def take(self, size: int, count: int) -> None:
         if size > self.size or count > self.count:
             raise HandfitError(
-                f"the zip holds more than the limit of {files.size_text(self.size)} or {self.count:,} files."
+                f"the zip holds more than the limit of {disk.size_text(self.size)} or {self.count:,} files."
             )
         self.size, self.count = self.size - size, self.count - count
 
@@ -81,7 +82,7 @@ def gather(path: Path, alone: bool) -> Iterator[Received]:
     elif path.is_dir():
         yield from _received(name, list(_on_disk(path, name)))
     else:
-        member = Member(name, partial(files.read_bytes, path, MAX_TABLE_BYTES), path=path)
+        member = Member(name, partial(disk.read_bytes, path, MAX_TABLE_BYTES), path=path)
         for received in _received(name, [member]):
             if alone and received.trouble and received.name == name[0]:
                 raise HandfitError(received.trouble, path)
@@ -107,7 +108,7 @@ def _on_disk(folder: Path, parts: tuple[str, ...]) -> Iterator[Member]:
         if entry.is_dir(follow_symlinks=False) and not _is_clutter(entry.name):
             yield from _on_disk(path, inner)
         elif entry.is_file(follow_symlinks=False):
-            yield Member(inner, partial(files.read_bytes, path, MAX_TABLE_BYTES), path=path)
+            yield Member(inner, partial(disk.read_bytes, path, MAX_TABLE_BYTES), path=path)
         else:
             yield Member(inner, partial(_refuse, "it is a link, not a file. Give the file itself."))
 
@@ -166,7 +167,7 @@ def _unzipped(member: Member, depth: int, room: Room | None) -> Iterator[Receive
     if depth >= DEEPEST_ZIP:
         raise HandfitError(f"zips are packed inside each other more than the limit of {DEEPEST_ZIP} deep.")
     room = room or Room(MAX_TABLE_BYTES, MOST_INNER_FILES)
-    contents = guarded(_unpack, member.read(), room)
+    contents = isolated(_unpack, member.read(), room)
     room.take(sum(len(content) for _, content in contents), len(contents))
     members = [Member(_inside(member, name), partial(bytes, content), member.stamp) for name, content in contents]
     yield from _received(member.parts, members, depth + 1, room)
@@ -184,7 +185,7 @@ def _opened(source: Path | io.BytesIO) -> zipfile.ZipFile:
 
 
 def _read(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
-    files.check_size(entry.file_size, MAX_TABLE_BYTES, None)
+    disk.check_size(entry.file_size, MAX_TABLE_BYTES, None)
     try:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)

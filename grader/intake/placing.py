@@ -7,19 +7,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from handfit.core.assignment import Assignment, Student
-from handfit.core.errors import counted, quote
-from handfit.grader.intake.attempts import Attempt, Item, Part, Submission
-from handfit.grader.intake.choosing import choose
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.text.phrases import counted
+from handfit.core.text.safe import quote
+from handfit.grader.answers.sheets import Sheet
+from handfit.grader.answers.strays import possible_answers
 from handfit.grader.intake.contents import LEFT_OUT, Contents
 from handfit.grader.intake.editions import with_editions_replaced
 from handfit.grader.intake.readers import moodle
 from handfit.grader.intake.recognising import read_attempts
 from handfit.grader.intake.senders import Owner, Senders
-from handfit.grader.intake.store import File, key
-from handfit.grader.results import Entry, Fate, Flag
-from handfit.grader.sheets import Sheet
-from handfit.grader.strays import possible_answers
+from handfit.grader.intake.store import key
+from handfit.grader.results.records import Entry, Fate, Flag
+from handfit.grader.students.attempts import Attempt, File, Item, Part, Submission
+from handfit.grader.students.choosing import choose
 
 
 class Intake:

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from handfit.grader.intake.attempts import Attempt
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.blackboard import BLACKBOARD, with_logins
 from handfit.grader.intake.readers.brightspace import BRIGHTSPACE
@@ -19,7 +18,7 @@ from handfit.grader.intake.readers.folders import Claimed, Service, entries_of, 
 from handfit.grader.intake.readers.loose import Found, read_loose, read_own_folder
 from handfit.grader.intake.readers.moodle import MOODLE, Participant, with_worksheets
 from handfit.grader.intake.readers.repositories import read_repositories, with_owners
-from handfit.grader.intake.store import File
+from handfit.grader.students.attempts import Attempt, File
 
 SERVICES = (MOODLE, BRIGHTSPACE, CANVAS, BLACKBOARD)
 """Where names fit two equally, the first is taken: a student can add to the end of a name, but not to its start."""

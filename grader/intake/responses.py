@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from handfit.core.assignment import Assignment
-from handfit.core.exercise import Exercise
-from handfit.core.labels import BRACKETED, place_label
-from handfit.core.rosters import Layout, column_kind
-from handfit.core.tables import HEADER_WITHIN, Row, Table, heading_key
-from handfit.core.times import Moment, read_time
-from handfit.grader.sheets import Answer, Place, Sheet
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.rosters import Layout, column_kind
+from handfit.core.model.labels import BRACKETED, place_label
+from handfit.core.regression.exercise import Exercise
+from handfit.core.tables.tables import HEADER_WITHIN, Row, Table, heading_key
+from handfit.core.text.times import Moment, read_time
+from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 FORM_COLUMNS = re.compile(
     r".*\[(?:score|feedback)]|(?:points|feedback) - .*|total (?:score|points)|score|quiz feedback|start time"

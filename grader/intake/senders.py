@@ -6,12 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from handfit.core.assignment import Student
-from handfit.core.directory import contradicts, distinct, names_agree
-from handfit.core.errors import listed, quote
-from handfit.grader.intake.attempts import Attempt, Sender
+from handfit.core.assignments.assignment import Student
+from handfit.core.assignments.directory import contradicts, distinct, names_agree
+from handfit.core.text.phrases import listed
+from handfit.core.text.safe import quote
+from handfit.grader.answers.sheets import Sheet
 from handfit.grader.intake.contents import Contents
-from handfit.grader.sheets import Sheet
+from handfit.grader.students.attempts import Attempt, Sender
 
 ACCOUNTS = ("id", "login", "github", "lms_id")
 """The identifiers that a student has only one of. They can have several addresses, and several spellings of a name."""

@@ -10,39 +10,20 @@ import os
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 
-from handfit.core import files
-from handfit.core.assignment import INSTRUCTOR, KEY, SUBMISSIONS
-from handfit.core.errors import HandfitError, printable
+from handfit.core.assignments.folder import INSTRUCTOR, KEY, SUBMISSIONS
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.text.safe import printable
 from handfit.grader.intake.gathering import Received, gather
+from handfit.grader.students.attempts import File
 
 MANIFEST = "manifest.json"
 Listing = list[dict[str, str]]
-
-
-@dataclass(frozen=True)
-class File:
-    """A kept file. `name` is its path from what was given, and `place` its path from the assignment folder.
-
-    `source` is its name in reports, which is tagged if other files have that name too. `run` counts the runs of
-    `grade`, and `sent_by` is the account that a service says it came from. The rest is as in `Received`.
-    """
-
-    name: str
-    digest: str
-    size: int = 0
-    read: Callable[[], bytes] = field(default=bytes, compare=False)
-    trouble: str = ""
-    passed: str = ""
-    stamp: str = ""
-    place: str = ""
-    run: int = 0
-    source: str = ""
-    sent_by: str = ""
 
 
 def key(name: str, digest: str) -> str:
@@ -92,7 +73,7 @@ def keep(folder: Path, paths: Sequence[Path]) -> None:
         last[delivery[0].get("beside", ""), delivery[0]["name"].partition("/")[0]] = _summary(delivery)
     manifest: Listing = []
     answer_key = _answer_key(folder)
-    with files.scratch(folder / ".incoming") as incoming:
+    with disk.scratch(folder / ".incoming") as incoming:
         with zipfile.ZipFile(incoming / "batch.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in dict.fromkeys(paths):
                 beside = _beside(path, folder)
@@ -105,7 +86,7 @@ def keep(folder: Path, paths: Sequence[Path]) -> None:
             archive.writestr(MANIFEST, json.dumps({"format": 1, "files": manifest}, indent=0))
         if manifest:
             number = int(batches[-1].stem) + 1 if batches else 1
-            files.settle(incoming / "batch.zip", folder / SUBMISSIONS / f"{number:05}.zip")
+            disk.settle(incoming / "batch.zip", folder / SUBMISSIONS / f"{number:05}.zip")
 
 
 def _answer_key(folder: Path) -> bytes | None:
@@ -134,7 +115,7 @@ def _store(archive: zipfile.ZipFile, file: Received, stored: set[tuple[str, str]
     entry = {"name": name, "stored": "", "sha256": digest, "trouble": file.trouble, "passed": file.passed}
     if (name, digest) not in stored:
         stored.add((name, digest))
-        entry["stored"] = f"{len(archive.filelist) + 1}-{files.safe_name(name.rpartition('/')[2][-60:])}"
+        entry["stored"] = f"{len(archive.filelist) + 1}-{disk.safe_name(name.rpartition('/')[2][-60:])}"
         archive.writestr(entry["stored"], file.content)
     return entry | {"stamp": file.stamp}
 

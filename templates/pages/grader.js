@@ -38,7 +38,7 @@ async function loadGrader() {
   });
   python = await Promise.race([failureOfWebAssembly(), loadPyodide({ indexURL })]);
   python.unpackArchive(Uint8Array.from(atob(DATA.grader), (c) => c.charCodeAt(0)), "zip");
-  grader = python.pyimport("handfit.grader.browser").Page(DATA.tTable);
+  grader = python.pyimport("handfit.grader.hosts.browser").Page(DATA.tTable);
 }
 
 setChecker("loading");

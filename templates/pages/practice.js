@@ -5,7 +5,7 @@ let practice = null;
 
 // The Python that sets and solves problems is started only when it is first needed.
 function askPractice(method, ...values) {
-  practice ??= python.pyimport("handfit.generator.practising").Practice(grader.distributions);
+  practice ??= python.pyimport("handfit.generator.documents.practice_page").Practice(grader.distributions);
   return JSON.parse(practice[method](...values));
 }
 

@@ -7,7 +7,7 @@ import pytest
 from browsers import MODULES, PROGRAMS, is_installed, small_web, started
 from driving import Page
 
-from handfit.generator.exports._pages import PYODIDE_VERSION
+from handfit.generator.bundles.pages import PYODIDE_VERSION
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import pytest
 from driving import ONE, selfcheck
 from helpers import key
 
-from handfit.generator.exports._pages import PYODIDE_FILES
+from handfit.generator.bundles.pages import PYODIDE_FILES
 
 FAULTS = [*((name, "missing") for name in PYODIDE_FILES), ("pyodide.asm.wasm", "cut short")]
 

@@ -10,10 +10,10 @@ from helpers import key, scores, student, write
 from selenium.webdriver import Keys
 from students import LONG, MISTAKES, Stuck, Student
 
-from handfit.core.answer_sheet import answer_sheet
-from handfit.core.assignment import Assignment
-from handfit.generator.exports._pages import PYODIDE_CDN
-from handfit.grader.checking import check_text
+from handfit.core.assignments.answer_sheet import answer_sheet
+from handfit.core.assignments.assignment import Assignment
+from handfit.generator.bundles.pages import PYODIDE_CDN
+from handfit.grader.hosts.checking import check_text
 
 # Means 6 and 50; SSx 72, SP 270; b 3.75, a 27.5.
 FIXED = "data: {x: [2, 3, 4, 5, 6, 7, 10, 11], y: [25, 43, 44, 53, 54, 52, 57, 72]}\n"

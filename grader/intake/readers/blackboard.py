@@ -9,10 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from handfit.core.errors import HandfitError
-from handfit.grader.intake.attempts import Attempt, Item, Sender
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.folders import Claimed, Service, at, items_of, sent, with_accounts
-from handfit.grader.intake.store import File
+from handfit.grader.students.attempts import Attempt, File, Item, Sender
 
 SERVICE = "Blackboard"
 NAME = re.compile(r"(?P<who>.+?)_attempt_(?P<day>\d{4}-\d\d-\d\d)-(?P<clock>\d\d-\d\d-\d\d)(?:(?P<receipt>\.txt)|_.*)")

@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from handfit.grader.intake.attempts import Attempt, Item, Sender
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.folders import Claimed, Service, at, items_of
+from handfit.grader.students.attempts import Attempt, Item, Sender
 
 NAME = re.compile(
     r"(?P<user>\d+)-\d+ - (?P<name>.{0,200}?) ?- (?P<day>[^-]{0,30}?\d{4}),? (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)"

@@ -9,10 +9,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from handfit.core.directory import Directory
-from handfit.grader.intake.attempts import Attempt, Item, Sender
+from handfit.core.assignments.directory import Directory
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.folders import Claimed, Service, items_of, sent
+from handfit.grader.students.attempts import Attempt, Item, Sender
 
 NAMED, ANONYMOUS = "Canvas", "anonymous Canvas"
 NAME = re.compile(

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handfit.core.directory import Directory
-from handfit.core.errors import quote
-from handfit.core.times import read_time
-from handfit.grader.intake.attempts import Attempt, Item, Sender
+from handfit.core.assignments.directory import Directory
+from handfit.core.text.safe import quote
+from handfit.core.text.times import read_time
 from handfit.grader.intake.contents import Contents
-from handfit.grader.intake.store import File
+from handfit.grader.students.attempts import Attempt, File, Item, Sender
 
 Claimed = Sequence[tuple[re.Match[str], Sequence[File]]]
 """The entries of a folder whose names fit a service's pattern, each with the files at or under it."""

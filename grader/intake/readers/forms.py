@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 
-from handfit.core.directory import fold
-from handfit.core.errors import counted, quote, some_of
-from handfit.core.tables import Row
-from handfit.grader.intake.attempts import Attempt, Item, Part, Sender
+from handfit.core.assignments.directory import fold
+from handfit.core.tables.tables import Row
+from handfit.core.text.phrases import counted, some_of
+from handfit.core.text.safe import quote
+from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.responses import Responses, read_times
-from handfit.grader.intake.store import File, key
-from handfit.grader.results import Fate
-from handfit.grader.sheets import Answer, Sheet
+from handfit.grader.intake.store import key
+from handfit.grader.results.records import Fate
+from handfit.grader.students.attempts import Attempt, File, Item, Part, Sender
 
 SERVICE = "form"
 OVERFLOWS = "the row has more cells than the heading, as when decimal commas are not in quotation marks"

@@ -8,17 +8,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from handfit.core.assignment import ANSWERS, INSTRUCTOR, KEY, STUDENTS
+from handfit.core.assignments.folder import ANSWERS, INSTRUCTOR, KEY, STUDENTS
+from handfit.core.assignments.rosters import roster_layout
 from handfit.core.errors import HandfitError
-from handfit.core.rosters import roster_layout
-from handfit.core.tables import Table
-from handfit.grader.documents import suffix
-from handfit.grader.intake.attempts import Attempt
+from handfit.core.tables.tables import Table
+from handfit.grader.answers.sheet_files import suffix
 from handfit.grader.intake.contents import TABLES, Contents, unread
 from handfit.grader.intake.readers.forms import read_form
 from handfit.grader.intake.readers.moodle import Participant, read_worksheet
 from handfit.grader.intake.responses import Responses
-from handfit.grader.intake.store import File
+from handfit.grader.students.attempts import Attempt, File
 
 AS_ISSUED = re.compile(rf"(?:.*/)?{STUDENTS}/[^/]+/{ANSWERS}")
 NAMED_AS_THE_KEY = "it is named as the answer key is. If it holds students' work, rename it and give it again."

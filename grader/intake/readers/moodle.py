@@ -8,17 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handfit.core.errors import counted, quote
-from handfit.core.rosters import roster_layout
-from handfit.core.tables import Table
-from handfit.core.times import Moment
-from handfit.grader.intake.attempts import Attempt, Item, Sender
+from handfit.core.assignments.rosters import roster_layout
+from handfit.core.tables.tables import Table
+from handfit.core.text.phrases import counted
+from handfit.core.text.safe import quote
+from handfit.core.text.times import Moment
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.folders import Claimed, Service, items_of
 from handfit.grader.intake.readers.forms import row_item
 from handfit.grader.intake.responses import read_times
-from handfit.grader.intake.store import File
-from handfit.grader.results import Fate
+from handfit.grader.results.records import Fate
+from handfit.grader.students.attempts import Attempt, File, Item, Sender
 
 SERVICE = "Moodle"
 NAME = re.compile(r"(?P<folder>(?P<name>[^_]*)_(?P<participant>\d+)_assignsubmission_[a-z]+_?).*")

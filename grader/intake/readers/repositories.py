@@ -6,12 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from handfit.core.assignment import ANSWERS
-from handfit.grader.documents import suffix
-from handfit.grader.intake.attempts import Attempt, Item, Sender
+from handfit.core.assignments.folder import ANSWERS
+from handfit.grader.answers.sheet_files import suffix
 from handfit.grader.intake.contents import TABLES, Contents
 from handfit.grader.intake.readers.folders import entries_of, inside, items_of, sent, with_accounts
-from handfit.grader.intake.store import File
+from handfit.grader.students.attempts import Attempt, File, Item, Sender
 
 SERVICE = "repository"
 MARKS = frozenset([".git", ".github", ".handfit"])

@@ -1,0 +1,132 @@
+"""The answer sheet that a student is issued, and the line in it that lets `check` work alone."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.errors import HandfitError
+from handfit.core.files import disk
+from handfit.core.files.disk import decode
+from handfit.core.limits import MAX_SHEET_BYTES
+from handfit.core.model.method import Method, per_method
+from handfit.core.model.problem import Problem
+from handfit.core.model.steps import Kind, Step
+from handfit.core.regression.exercise import Exercise, Mode, Variable
+from handfit.core.text.safe import printable
+
+CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
+UNTOUCHED = re.compile(r"(?:#.*\n|\n|id: .*\n|(?!#|id: ).*: \n)*")
+HOW_TO_ANSWER = "# Type each answer after its colon, and save the file as plain text."
+LEAVE_AS_IT_IS = "# Leave the next line as it is."
+EXAM = "exam"
+HINTS = {
+    Kind.COLUMN: ", row by row with semicolons between",
+    Kind.DECISION: ": reject, or do not reject",
+    Kind.MEANING: ": a letter from the worksheet",
+}
+CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
+
+
+@per_method
+def _for_checking(method: Method) -> dict[str, object]:
+    """An exercise without what it wishes of the data, which would hint at the answers.
+
+    Defaults are left out to keep the line short, so a default cannot change within a format.
+    """
+    exercise, usual = method.exercise, Exercise().to_json()
+    x, y = (Variable(variable.name, variable.unit) for variable in (exercise.x, exercise.y))
+    record = replace(exercise, x=x, y=y).to_json()
+    return {key: value for key, value in record.items() if value != usual[key] and key not in CHECKING_IGNORES}
+
+
+def public(problem: Problem, mode: Mode) -> Problem:
+    """A problem as a student may hold it. The order of the options tells which is right, so only practice has it."""
+    return problem if mode is Mode.PRACTICE else replace(problem, options={})
+
+
+def public_record(assignment: Assignment, student: Student) -> dict[str, Any]:
+    """All that checking one student's work needs, and nothing else: no seed, no name, no classmate."""
+    return {
+        "format": 1,
+        "title": assignment.title,
+        "exercises": [_for_checking(exercise.method) for exercise in assignment.exercises],
+        "students": [
+            {"id": "", "problems": [public(problem, assignment.mode).to_json() for problem in student.problems]}
+        ],
+    }
+
+
+def _token(assignment: Assignment, student: Student) -> str:
+    if assignment.mode is Mode.EXAM:
+        return EXAM
+    record = json.dumps(public_record(assignment, student), separators=(",", ":"))
+    return base64.urlsafe_b64encode(zlib.compress(record.encode())).decode()
+
+
+def read_token(text: str, name: object = None) -> Assignment:
+    """The one-student assignment that an issued sheet carries."""
+    found = CHECK_LINE.search(text)
+    if not found:
+        raise HandfitError(
+            "there is no `# handfit-check:` line. Type your answers into the sheet that you were given.", name
+        )
+    line = text.count("\n", 0, found.start()) + 1
+    if found[1] == EXAM:
+        raise HandfitError("this is an exam sheet, which has no self-check. Hand it in as it is.", name, line)
+    try:
+        unpacker = zlib.decompressobj()
+        record = json.loads(unpacker.decompress(base64.urlsafe_b64decode(found[1]), MAX_SHEET_BYTES))
+        if not unpacker.eof:
+            raise ValueError("cut short")
+        return Assignment.from_json(record, name)
+    except (ValueError, KeyError, TypeError, zlib.error):
+        message = "the `# handfit-check:` line has been changed. Copy it again from the sheet that you were given."
+        raise HandfitError(message, name, line) from None
+
+
+def hint(step: Step) -> str:
+    """The comment above a step's label."""
+    return f"# {step.title}{HINTS.get(step.kind, '')}"
+
+
+def answer_sheet(assignment: Assignment, student: Student, answers: Mapping[str, str] = {}, token: bool = True) -> str:
+    """A student's sheet, blank or with `answers` by label. Without its `token` it can be graded but not checked."""
+    lines = [f"# {printable(assignment.title)}", HOW_TO_ANSWER, "", f"id: {printable(student.id)}"]
+    for index, exercise in enumerate(assignment.exercises):
+        if len(assignment.exercises) > 1:
+            lines += ["", f"# Problem {index + 1}: {printable(exercise.title)}"]
+        for step in exercise.method.asked:
+            label = assignment.label(index, step.id)
+            lines += ["", hint(step), f"{label}: {printable(answers.get(label, ''))}"]
+    return "\n".join(lines) + "\n" + (check_lines(assignment, student) if token else "")
+
+
+def is_untouched(sheet: bytes) -> bool:
+    """Whether nothing has been typed into an issued sheet."""
+    return bool(UNTOUCHED.fullmatch(sheet.decode(errors="replace")))
+
+
+def with_check_line(sheet: bytes, line: str) -> bytes:
+    """A sheet, in whatever encoding it was saved, with this check line in place of the one that it has."""
+    try:
+        text, encoding = decode(sheet, None)
+    except HandfitError:
+        return sheet
+    return CHECK_LINE.sub(line or "# handfit-check: -", text).encode(encoding)
+
+
+def check_lines(assignment: Assignment, student: Student) -> str:
+    return f"\n{LEAVE_AS_IT_IS}\n# handfit-check: {_token(assignment, student)}\n"
+
+
+def replace_check_line(path: Path, issued: str) -> None:
+    """Give a sheet that someone has typed into the check line of the `issued` text, which holds the data."""
+    disk.replace(path, with_check_line(path.read_bytes(), found[0] if (found := CHECK_LINE.search(issued)) else ""))

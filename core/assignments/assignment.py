@@ -1,0 +1,133 @@
+"""The record of what was issued: the exercises, and each student's problems."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timezone, tzinfo
+from pathlib import Path
+from typing import Any
+
+from handfit.core.assignments.folder import OWN_TEMPLATES, RECORD
+from handfit.core.errors import HandfitError
+from handfit.core.model.problem import Problem
+from handfit.core.regression.exercise import Exercise, Mode
+from handfit.core.text.times import zone
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Student:
+    """`known_as` holds the student's other identifiers by kind. `redraws` counts the times that they were redrawn."""
+
+    id: str
+    name: str = ""
+    known_as: Mapping[str, str] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    redraws: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        record = {"id": self.id, "name": self.name, "problems": [problem.to_json() for problem in self.problems]}
+        return record | {name: value for name in ("known_as", "redraws") if (value := getattr(self, name))}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Student:
+        return cls(**{**record, "problems": tuple(map(Problem.from_json, record["problems"]))})
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """`due` is an ISO time with its offset. `url` is the address of the posted self-check page.
+
+    `replaced` keeps the data that redrawn students had before, in case they worked on them. `first_title` is
+    the title at issue, by which students' browsers know the assignment however it is renamed.
+    """
+
+    title: str
+    exercises: tuple[Exercise, ...]
+    students: tuple[Student, ...] = ()
+    replaced: tuple[Student, ...] = ()
+    seed: str = ""
+    due: str | None = None
+    timezone: str | None = None
+    paper: str = "a4"
+    formats: tuple[str, ...] = ("pdf",)
+    solutions: tuple[str, ...] = ("html",)
+    url: str | None = None
+    first_title: str | None = None
+
+    @property
+    def max_score(self) -> float:
+        return sum(sum(exercise.method.points.values()) for exercise in self.exercises)
+
+    @property
+    def mode(self) -> Mode:
+        return self.exercises[0].mode
+
+    @property
+    def due_time(self) -> datetime | None:
+        return datetime.fromisoformat(self.due) if self.due else None
+
+    @property
+    def zone(self) -> tzinfo:
+        """Where times that name no zone are. A record from version 0.1.0 may have only the offset of its due time."""
+        return zone(self.timezone) if self.timezone else (self.due_time and self.due_time.tzinfo) or timezone.utc
+
+    def label(self, problem: int, step: str) -> str:
+        """A step's label on the answer sheet: `b`, or `2.b` in a problem set."""
+        label = self.exercises[problem].method.labels[step]
+        return f"{problem + 1}.{label}" if len(self.exercises) > 1 else label
+
+    def labels(self) -> list[str]:
+        return [self.label(i, step.id) for i, exercise in enumerate(self.exercises) for step in exercise.method.asked]
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {
+            name: [item.to_json() for item in getattr(self, name)] for name in ("exercises", "students", "replaced")
+        }
+        return {"format": FORMAT} | {name: value for name, value in vars(self).items() if name not in lists} | lists
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any], name: object = None) -> Assignment:
+        if record["format"] != FORMAT:
+            raise HandfitError(f"this is format {record['format']}, from a later handfit. Upgrade handfit.", name)
+        values: dict[str, Any] = {
+            key: tuple(value) if isinstance(value, list) else value for key, value in record.items()
+        }
+        del values["format"]
+        values["exercises"] = tuple(map(Exercise.from_json, record["exercises"]))
+        for key in ("students", "replaced"):
+            values[key] = tuple(map(Student.from_json, record.get(key, ())))
+        return cls(**values)
+
+    def dumps(self) -> str:
+        """The record as JSON, with a line for each student."""
+        lines = []
+        for key, value in self.to_json().items():
+            if isinstance(value, list) and value:
+                lines.append(f'"{key}": [\n' + ",\n".join(json.dumps(item) for item in value) + "\n]")
+            else:
+                lines.append(f'"{key}": {json.dumps(value)}')
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    @staticmethod
+    def templates(folder: Path) -> Path | None:
+        """The instructor's own templates, which the assignment folder keeps."""
+        return (folder / OWN_TEMPLATES).resolve() if (folder / OWN_TEMPLATES).is_dir() else None
+
+    @staticmethod
+    def check_folder(folder: Path) -> None:
+        if not (folder / RECORD).is_file():
+            raise HandfitError(f"there is no {RECORD} here. Give the folder that `handfit generate` wrote.", folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> Assignment:
+        cls.check_folder(folder)
+        path = folder / RECORD
+        try:
+            return cls.from_json(json.loads(path.read_bytes()), path)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            message = f"the record is damaged ({error}). Restore it from a backup."
+            raise HandfitError(message, path, getattr(error, "lineno", None)) from None

@@ -1,0 +1,167 @@
+"""The small language in which each formula is written once, then evaluated exactly or replayed in floats.
+
+It is Python arithmetic over step ids, with a few functions:
+
+- `S(...)` sums over the rows of the columns that it names (`x`, `y`, `table_...`);
+- `cell(...)` marks a value that a student may write down, and so round, on the way;
+- `sqrt`, `abs`, `sign` and `count`;
+- `t_above(t, df)`, `t_point(area, df)` and `f_point(area, df)`, from the distributions handed in.
+
+Only handfit's own declarations are ever compiled. Nothing that a user types comes here.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any
+
+from handfit.core.formulas import exact
+
+FUNCTIONS_OF_DISTRIBUTIONS = re.compile(r"\b(?=(?:t_above|t_point|f_point)\()")
+NAME = re.compile(r"\b[a-z]\w*\b(?![(\w])")
+NOISE = 1e-13
+FAILURES = (ArithmeticError, ValueError, IndexError)
+"""What a formula raises where it has no value."""
+
+
+def is_column(name: str) -> bool:
+    return name in ("x", "y") or name.startswith("table_")
+
+
+class Formula:
+    """One formula. Make it with `formula`, so that it is parsed and compiled once."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._source = FUNCTIONS_OF_DISTRIBUTIONS.sub("distributions.", text)
+        self.sums = "S(" in text
+        self.inputs: tuple[str, ...] = tuple(dict.fromkeys(NAME.findall(self._source)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return formula, (self.text,)
+
+    @cached_property
+    def tree(self) -> ast.expr:
+        return ast.parse(self.text, mode="eval").body
+
+    def exactly(self, values: Mapping[str, Any]) -> Any:
+        return self._exact(*[values[name] for name in self.inputs])
+
+    @cached_property
+    def _exact(self) -> Callable[..., Any]:
+        return _function(self.inputs, self._source, _EXACT)
+
+    @cached_property
+    def plain(self) -> Callable[..., float]:
+        """A function of the inputs, in floats, that rounds nothing."""
+        return _function(self.inputs, _Writer(self._source, rounding=False).code, _FLOAT)
+
+    @cached_property
+    def _writer(self) -> _Writer:
+        return _Writer(self._source, rounding=True)
+
+    @cached_property
+    def levels(self) -> int:
+        """How many nested levels of cells and roots there are to round."""
+        return self._writer.levels
+
+    @cached_property
+    def rounding(self) -> Callable[..., float]:
+        """Like `plain`, but first takes a rounding function for each level, outermost first."""
+        rounders = [f"_round{level}" for level in range(self.levels)]
+        return _function((*rounders, *self.inputs), self._writer.code, _FLOAT)
+
+
+formula = cache(Formula)
+
+
+def _function(names: Sequence[str], code: str, functions: Mapping[str, Any]) -> Callable[..., Any]:
+    made: Callable[..., Any] = eval(f"lambda {', '.join(names)}: {code}", dict(functions))
+    return made
+
+
+class _Writer:
+    """Writes a formula as Python over floats and tuples of floats."""
+
+    SIGNS: Mapping[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+
+    def __init__(self, source: str, rounding: bool) -> None:
+        self.rounding, self.levels = rounding, 0
+        self.top = top = ast.parse(source, mode="eval").body
+        if isinstance(top, ast.BinOp) and isinstance(top.op, ast.Sub):
+            self.code = f"difference({self.write(top.left, 0)}, {self.write(top.right, 0)})"
+        else:
+            self.code = self.write(top, 0)
+
+    def write(self, node: ast.expr, level: int) -> str:
+        match node:
+            case ast.BinOp(left, op, right):
+                return f"({self.write(left, level)} {self.SIGNS[type(op)]} {self.write(right, level)})"
+            case ast.UnaryOp(_, operand):
+                return f"(-{self.write(operand, level)})"
+            case ast.Call(ast.Name("cell"), [inner]):
+                return self.rounded(self.write(inner, level + 1), level)
+            case ast.Call(ast.Name("sqrt"), [inner]) if node is not self.top:
+                return self.rounded(f"sqrt({self.write(inner, level + 1)})", level)
+            case ast.Call(ast.Name("S"), [ast.Name(column)]):
+                return f"total({column})"
+            case ast.Call(ast.Name("S"), [inner]):
+                term = self.rounded(self.write(inner, level + 1), level)
+                columns = ", ".join(name for name in dict.fromkeys(NAME.findall(term)) if is_column(name))
+                rows = f"zip({columns}, strict=True)" if "," in columns else columns
+                return f"total([{term} for {columns} in {rows}])"
+            case ast.Call(function, arguments):
+                return f"{ast.unparse(function)}({', '.join(self.write(a, level) for a in arguments)})"
+        return ast.unparse(node)
+
+    def rounded(self, code: str, level: int) -> str:
+        self.levels = max(self.levels, level + 1)
+        return f"_round{level}({code})" if self.rounding else code
+
+
+def _difference(first: float, second: float) -> float:
+    left = first - second
+    return left if abs(left) > NOISE * abs(first) else 0.0
+
+
+def _total(terms: Sequence[float]) -> float:
+    total = math.fsum(terms)
+    return total if total > 1 or abs(total) > NOISE * max(terms) else 0.0
+
+
+def _chord(x: Sequence[float], y: Sequence[float], first: int, second: int) -> float:
+    return (y[second] - y[first]) / (x[second] - x[first])
+
+
+def _z_point(area: float) -> float:
+    from statistics import NormalDist
+
+    return -NormalDist().inv_cdf(area)
+
+
+_SHARED: Mapping[str, Any] = {"sign": lambda value: -1 if value < 0 else 1}
+_EXACT: Mapping[str, Any] = {
+    **_SHARED,
+    "S": exact.Column.total,
+    "cell": lambda value: value,
+    "sqrt": exact.root,
+    "count": lambda column: Fraction(len(column)),
+}
+_FLOAT: Mapping[str, Any] = {
+    **_SHARED,
+    "total": _total,
+    "difference": _difference,
+    # A student whose slip leaves a negative number under a root can only go on by dropping the sign.
+    "sqrt": lambda value: math.sqrt(abs(value)),
+    "count": lambda column: float(len(column)),
+    "chord": _chord,
+    "lowest": lambda column: column.index(min(column)),
+    "highest": lambda column: column.index(max(column)),
+    "z_above": lambda z: math.erfc(z / math.sqrt(2)) / 2,
+    "z_point": _z_point,
+}

@@ -1,0 +1,1 @@
+"""The searches for a calculation that gives a written number. Marking, drawing data and quizzes all use them."""

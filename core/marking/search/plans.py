@@ -1,0 +1,78 @@
+"""Which value of each input a route is given. This is the rule for routes that magnify rounding."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from handfit.core.formulas.formula import Formula
+from handfit.core.model.method import Method, per_method
+from handfit.core.model.steps import Kind, Route, Shown
+
+
+class Source(NamedTuple):
+    """A pool's name. `fine` asks for work done with two more decimals. `excluded` names a step that is being
+    reached by way of this later one (SSR from SSE), and so cannot be among its inputs."""
+
+    name: str
+    fine: bool = False
+    excluded: str = ""
+
+
+class Plan(NamedTuple):
+    step: str
+    route: Route
+    inputs: list[Source]
+    ahead: list[str]
+    decimals: int
+    fine_cells: bool
+    formula: Formula
+    table: bool
+    """Whether it works through the rows again, after the sums that come straight from the data."""
+
+
+@per_method
+def plans(method: Method, source: Source) -> list[Plan]:
+    every = [plan_of(method, source, route) for route in method.steps[source.name].routes]
+    if not source.excluded:
+        return every
+    return [plan for plan in every if not plan.ahead and source.excluded not in plan.formula.inputs]
+
+
+@per_method
+def plan_of(method: Method, source: Source, route: Route) -> Plan:
+    step, asked, rank = method.steps[source.name], method.asked_ids, method.rank
+    hidden = bool(route.shown) and not (Shown.BY_STEP in route.shown and step.id in asked)
+    throughout = hidden and route.shown is Shown.BY_STEP
+    inputs = []
+    for name in route.formula.inputs:
+        other = method.steps.get(name)
+        if other is None or other.kind in (Kind.COUNT, Kind.COLUMN):
+            inputs.append(Source(name))
+            continue
+        if other.magnifies:
+            finer = (source.fine or hidden) and asked.isdisjoint(other.magnifies)
+        else:
+            is_sum = other.from_data and not name.startswith("mean")
+            finer = throughout or (source.fine and not is_sum)
+        excluded = step.id if rank[name] > rank[step.id] else source.excluded
+        inputs.append(Source(name, finer, excluded if excluded and rank[name] > rank[excluded] else ""))
+    ahead = method.ahead(step, route)
+    table = route.formula.sums and not step.from_data
+    return Plan(
+        step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout, route.formula, table
+    )
+
+
+class Ways(NamedTuple):
+    """A step's routes: the quick ones, those by a table, and those by way of a later step."""
+
+    quick: list[Plan]
+    tables: list[Plan]
+    ahead: list[Plan]
+
+
+@per_method
+def ways_to(method: Method, source: Source) -> Ways:
+    every = plans(method, source)
+    quick = [plan for plan in every if not plan.ahead and not plan.table]
+    return Ways(quick, [plan for plan in every if plan.table], [plan for plan in every if plan.ahead])

@@ -1,0 +1,149 @@
+"""Formulas with their numbers put in. Each line can be reproduced from what it shows, and says ≈ where it rounds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from handfit.core.formulas.exact import Real, ends_within
+from handfit.core.formulas.formula import formula
+from handfit.core.formulas.rounding import fixed, minus, places
+from handfit.core.formulas.typeset import Dialect, Printer
+from handfit.core.model.printed_formulas import right_side
+from handfit.core.model.problem import LETTERS, Reference
+from handfit.core.model.steps import Kind, Step
+from handfit.core.regression.meanings import option_texts
+
+SMALLEST_P = 1e-6
+MOST_TERMS = 12
+EXACT_TERMS_WITHIN = 4
+"""The terms of a sum are shown whole if that takes at most so many more decimals than are asked."""
+MOST_EXTRA_DIGITS = 14
+
+
+class Substitution(NamedTuple):
+    """The digits shown for a step's inputs, or for the terms of its sum, and the `value` that those digits give.
+
+    It is `exact` if none of them is rounded.
+    """
+
+    numbers: dict[str, str]
+    terms: list[str]
+    exact: bool
+    value: Real
+
+
+class WorkedStep(NamedTuple):
+    """A formula with its numbers put in, and the result with the sign before it."""
+
+    put_in: Substitution
+    sign: str
+    result: str
+
+
+def digits(value: Real, decimals: int) -> str:
+    return fixed(value, places(float(value), decimals), trim=True)
+
+
+def is_exact(value: Real, printed: str) -> bool:
+    return isinstance(value, Fraction) and Fraction(printed) == value
+
+
+def sign_for(value: Real, printed: str) -> str:
+    return "=" if is_exact(value, printed) else "≈"
+
+
+def lettered(reference: Reference, step: Step, place: int) -> str:
+    """The option in this place on the student's worksheet, with its letter."""
+    return f"{LETTERS[place]}. {option_texts(reference.exercise, step, reference.problem.options[step.id])[place]}"
+
+
+def stated(reference: Reference, step: Step) -> str:
+    """A step's right answer, for people to read. A number or a line is a true statement: `SSx = 60`, `b ≈ 1.22`."""
+    method, answer = reference.method, reference.answer(step)
+    if step.kind is Kind.MEANING:
+        return lettered(reference, step, LETTERS.index(answer))
+    if step.kind is Kind.LINE:
+        exact = all(is_exact(reference[name], reference.answer(method.steps[name])) for name in "ab")
+        return minus(answer if exact else answer.replace(" = ", " ≈ ", 1))
+    if not step.numeric:
+        return minus(answer)
+    label = method.labels[step.id]
+    if answer.startswith("<"):
+        return f"{label} {answer}"
+    return f"{label} {sign_for(reference[step.id], answer)} {minus(answer)}"
+
+
+def work_out(reference: Reference, step: Step) -> WorkedStep:
+    """The working with the fewest digits that still lead to the result as it is shown."""
+    method, value = reference.method, reference[step.id]
+    attempts = _sums if method.printed_route(step).formula.sums else _substitutions
+    decimals = places(float(value), method.decimals[step.id], step.figures)
+    if step.kind is Kind.PROBABILITY:
+        if value < SMALLEST_P:
+            return WorkedStep(
+                next(a for a in attempts(reference, step) if a.value < SMALLEST_P), "<", f"{SMALLEST_P:f}"
+            )
+        decimals = places(float(value), decimals)
+    # A result that lies just on a half may not be reached from rounded inputs: then it is shown one digit further.
+    for shown in (decimals, decimals + 1):
+        result = fixed(value, shown, trim=True)
+        for put_in in attempts(reference, step):
+            if float(fixed(put_in.value, shown)) == float(result):
+                return WorkedStep(put_in, sign_for(put_in.value, result), result)
+    return WorkedStep(Substitution({}, [], True, value), sign_for(value, result), result)
+
+
+def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
+    if len(reference["x"]) > MOST_TERMS:
+        yield Substitution({}, [], True, reference[step.id])
+        return
+    method = reference.method
+    cells = list(formula(method.printed_route(step).text[1:]).exactly(reference))
+    fewest = min(method.decimals[step.id], 4)
+    if all(ends_within(cell, fewest + EXACT_TERMS_WITHIN) for cell in cells):
+        fewest += EXACT_TERMS_WITHIN
+    for extra in range(MOST_EXTRA_DIGITS):
+        terms = [fixed(cell, fewest + extra, trim=True) for cell in cells]
+        values = list(map(Fraction, terms))
+        yield Substitution({}, terms, values == cells, sum(values, Fraction(0)))
+
+
+def _substitutions(reference: Reference, step: Step) -> Iterator[Substitution]:
+    method = reference.method
+    route = method.printed_route(step).formula
+    names = [name for name in route.inputs if name in method.steps or name == "alpha"]
+    data = {
+        f"{c}[{row}]": getattr(reference.problem, c)[int(row)] for c, row in re.findall(r"([xy])\[(\d+)]", route.text)
+    }
+    for extra in range(MOST_EXTRA_DIGITS):
+        numbers = {name: digits(reference[name], method.decimals.get(name, 8) + extra) for name in names}
+        values = {name: Fraction(numbers[name]) if name in numbers else reference[name] for name in route.inputs}
+        exact = all(values[name] == reference[name] for name in names)
+        try:
+            value = route.exactly(values)
+        except (ZeroDivisionError, ValueError):
+            continue
+        yield Substitution(numbers | data, [], exact, Fraction(value) if isinstance(value, int) else value)
+
+
+def chain(reference: Reference, step: Step, working: WorkedStep, dialect: Dialect) -> list[str]:
+    """The links of `b = SP/SSx = 73/60 ≈ 1.22`, each but the first starting with its sign."""
+
+    def link(sign: str, text: str) -> str:
+        return dialect.join(dialect.operator(sign), text)
+
+    method, put_in = reference.method, working.put_in
+    printer, result = Printer(dialect, method.symbols, put_in.numbers), dialect.numeral(working.result)
+    links = [dialect.symbol(step.symbol)]
+    if not step.id.startswith("sum_") and step.id != "n" and not step.in_words:
+        links.append(link("=", right_side(method, step, dialect)))
+    sign = "=" if put_in.exact else "≈"
+    if put_in.terms:
+        first, *rest = printer.terms(put_in.terms)
+        links += [link(sign, first), *rest]
+    elif put_in.numbers:
+        links.append(link(sign, printer(method.printed_route(step).formula.tree)))
+    return [*links, link(working.sign, result)]

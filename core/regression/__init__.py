@@ -1,0 +1,1 @@
+"""Simple linear regression: its steps, mistakes, notations and settings. No other part of `core` names a step."""

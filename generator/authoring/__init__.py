@@ -1,0 +1,1 @@
+"""Exercise files: reading one, and starting one from the bundled exercises."""

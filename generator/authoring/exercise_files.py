@@ -1,0 +1,286 @@
+"""Read an exercise file or a problem set. Every error gives the file, the line and what to change."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import PathLike
+from handfit.core.limits import MAX_FIXED_POINTS, MAX_GENERATED_POINTS, MAX_PROBLEMS
+from handfit.core.model.labels import label_key
+from handfit.core.model.problem import Problem, Reference
+from handfit.core.regression.exercise import Clean, Exercise, Mode, Side, Variable, Verdict
+from handfit.core.regression.notations import NOTATIONS
+from handfit.core.regression.steps import ASKABLE, STEPS, TABLES
+from handfit.core.tables.datasets import DataSet, Wanted, read_data
+from handfit.core.text.phrases import suggest
+from handfit.core.text.safe import quote
+from handfit.core.text.times import own_zone_name, read_time, zone
+from handfit.generator.authoring.yaml_values import Value
+from handfit.generator.documents.stories import check_story
+
+BUNDLED = Path(__file__).parents[2] / "exercises"
+Settings = dict[str, Value]
+LONGEST_NAME = 200
+DEFAULT_X = (1, 12)
+DEFAULT_Y = (10, 100)
+WEAK_TOO = (0.05, 0.95)
+
+
+class ExerciseFile(NamedTuple):
+    """An assignment with no students yet, and for each problem the place of each setting.
+
+    `notes` say what in its data files was not used.
+    """
+
+    assignment: Assignment
+    settings: list[Settings]
+    path: Path
+    notes: list[str]
+
+    def error(self, problem: int, key: str, message: str) -> HandfitError:
+        value = self.settings[problem].get(key.partition(".")[0])
+        return HandfitError(message, value.file if value else self.path, value.line if value else None)
+
+
+def bundled() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(BUNDLED.glob("*.yaml"))}
+
+
+def locate(name: PathLike, beside: Path = Path()) -> Path:
+    """An exercise by its path, or else by its bundled name."""
+    if (path := beside / name).is_file():
+        return path
+    if str(name).lower() in (names := bundled()):
+        return names[str(name).lower()]
+    raise HandfitError(f"{quote(str(name), 200)} is neither a file nor a bundled exercise. {suggest(str(name), names)}")
+
+
+def _short(value: Value, limit: int = LONGEST_NAME) -> str:
+    if not 0 < len(text := " ".join(value.text().split())) <= limit:
+        value.expect(f"from 1 to {limit} characters long")
+    return text
+
+
+def _by_step(read: Callable[[Value], Any]) -> Callable[[Value], dict[str, Any]]:
+    def reader(value: Value) -> dict[str, Any]:
+        if value.is_text:
+            return {"default": read(value)}
+        known = ["default", *ASKABLE, *(column for table in TABLES.values() for column in table)]
+        return {name: read(item) for name, item in value.entries(known).items()}
+
+    return reader
+
+
+def _distinct(read: Callable[[Value], Any], most: int) -> Callable[[Value], tuple[Any, ...]]:
+    def reader(value: Value) -> tuple[Any, ...]:
+        if not 0 < len(value.items()) <= most:
+            value.expect(f"a list of 1 to {most} items")
+        return tuple(dict.fromkeys(map(read, value.items())))
+
+    return reader
+
+
+def _significant(value: Value) -> float:
+    words = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "mixed": 0.5}
+    return value.number(0, 1) if value.text()[:1] in "0123456789." else words[value.choice(words)]
+
+
+def _labels(value: Value) -> dict[str, str]:
+    return {
+        name: _short(item, 30) for name, item in value.entries(["x", "y", *(s.id for s in STEPS if s.askable)]).items()
+    }
+
+
+READERS: Mapping[str, Callable[[Value], Any]] = {
+    "title": _short,
+    "story": Value.text,
+    "n": lambda value: value.range(lambda end: end.whole(4, MAX_GENERATED_POINTS)),
+    "slope": lambda value: value.range(lambda end: end.number(-1e9, 1e9)),
+    "r2": lambda value: value.range(lambda end: end.number(0, 1)),
+    "clean": lambda value: Clean(value.choice(level.value for level in Clean)),
+    "significant": _significant,
+    "steps": _distinct(lambda item: item.choice(ASKABLE), 100),
+    "y_hat_at": _distinct(Value.decimal, 10),
+    "residual_rows": _distinct(lambda item: item.whole(1, MAX_FIXED_POINTS), MAX_GENERATED_POINTS),
+    "table": _distinct(lambda item: item.choice(TABLES), len(TABLES)),
+    "decimals": _by_step(lambda value: value.whole(0, 8)),
+    "points": _by_step(lambda value: value.number(0, 1000)),
+    "credit": lambda value: {
+        name: item.number(0, 1) for name, item in value.entries([v.value for v in Verdict]).items()
+    },
+    "alpha": lambda value: value.number(0.0001, 0.4),
+    "tails": lambda value: value.whole(1, 2),
+    "side": lambda value: Side(value.choice(side.value for side in Side)),
+    "sd_divisor": lambda value: value.choice(["n-1", "n"]),
+    "notation": lambda value: value.choice(NOTATIONS),
+    "labels": _labels,
+    "formulas": Value.switch,
+    "mode": lambda value: Mode(value.choice(mode.value for mode in Mode)),
+}
+EXERCISE_KEYS = (*READERS, "x", "y", "data")
+WHOLE_SET_KEYS = ("due", "timezone", "paper")
+
+
+def read_exercise(name: PathLike, timezone: str | None = None) -> ExerciseFile:
+    """Read an exercise or a problem set, by path or by bundled name.
+
+    Unless it names its own, its zone is `timezone`, or else this computer's.
+    """
+    path = locate(name)
+    top = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
+    settings = _problems(top) if "problems" in top else [top]
+    data = [_data(own["data"], own) if "data" in own else None for own in settings]
+    exercises = tuple(map(_exercise, settings, data))
+    if len({exercise.mode for exercise in exercises}) > 1:
+        next(s["mode"] for s in settings if "mode" in s).refuse(
+            "the problems differ in `mode`. Set it once, at the top."
+        )
+    title = _short(top["title"]) if "title" in top else "Problem set" if "problems" in top else exercises[0].title
+    paper = top["paper"].choice(["a4", "letter"]) if "paper" in top else "a4"
+    due, zone_name, notes = _due(top, timezone)
+    notes += list(dict.fromkeys(note for found in data if found for note in found.notes))
+    return ExerciseFile(Assignment(title, exercises, paper=paper, due=due, timezone=zone_name), settings, path, notes)
+
+
+def _problems(top: Settings) -> list[Settings]:
+    """Each problem's settings: its own, over those at the top of the set, over those of the exercise that it uses."""
+    items = top["problems"].items()
+    if not top["problems"].is_list or not 0 < len(items) <= MAX_PROBLEMS:
+        top["problems"].expect(f"a list of exercises, from 1 to the limit of {MAX_PROBLEMS}")
+    shared = {key: value for key, value in top.items() if key in EXERCISE_KEYS and key != "title"}
+    found = []
+    for item in items:
+        own = {"use": item} if item.is_text else item.entries([*EXERCISE_KEYS, "use"])
+        used: Settings = {}
+        if "use" in own:
+            try:
+                path = locate(own["use"].text(), item.file.parent)
+            except HandfitError as error:
+                own["use"].refuse(error.message)
+            used = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
+            if "problems" in used:
+                own["use"].refuse("that is a problem set. Name its exercises one by one.")
+        found.append(used | shared | own)
+    return found
+
+
+def _due(top: Settings, usual_zone: str | None) -> tuple[str | None, str, list[str]]:
+    """The due time, the name of the zone, and a note if the two are at odds."""
+    try:
+        name = top["timezone"].text() if "timezone" in top else usual_zone or own_zone_name()
+        local = zone(name)
+    except (KeyError, ValueError, OSError):
+        if "timezone" not in top:
+            raise HandfitError(
+                "this computer's time zone cannot be told. Add one, as `timezone: Europe/Dublin`."
+            ) from None
+        top["timezone"].expect("a time zone such as Europe/Dublin")
+    if "due" not in top:
+        return None, name, []
+    moments = read_time(top["due"].text(), local)
+    if len(moments) != 1 or moments[0].latest - moments[0].earliest > timedelta(days=1):
+        top["due"].expect("a time with the year first, such as 2027-03-04 17:00, and any zone under `timezone`")
+    written, due = moments[0].likeliest, moments[0].likeliest.astimezone(local)
+    differs = f"`due` names another zone than {name}, where it is {due:%Y-%m-%d %H:%M}. Worksheets print that."
+    return due.isoformat(), name, [differs] if written.utcoffset() != due.utcoffset() else []
+
+
+def _exercise(settings: Settings, data: DataSet | None) -> Exercise:
+    fixed = data is not None
+    values = {
+        key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")
+    }
+    x, y = Variable("x"), Variable("y")
+    if data:
+        values |= {"data": (data.x, data.y), "n": (len(data.x), len(data.x))}
+        x, y = Variable(data.x_name), Variable(data.y_name)
+    x = _variable(settings.get("x"), x, "x", None if fixed else DEFAULT_X)
+    y_range: tuple[float, float] = DEFAULT_Y
+    if x.range and "slope" in values:
+        y_range = (10, max(100, 10 * math.ceil(max(map(abs, values["slope"])) * (x.range[1] - x.range[0]) / 6)))
+    y = _variable(settings.get("y"), y, "y", None if fixed else y_range)
+    if values.get("significant", 1) < 1:
+        values.setdefault("r2", WEAK_TOO)
+    if values.get("side", Side.OWN) is not Side.OWN and values.setdefault("tails", 1) != 1:
+        settings["side"].refuse("`side` is for a one-tailed test. Set `tails: 1`, or remove `side`.")
+    exercise = Exercise(x=x, y=y, **values)
+    exercise = replace(exercise, y_hat_at=exercise.y_hat_at or (_middle_x(exercise),))
+    _check(exercise, settings)
+    return exercise
+
+
+def _variable(value: Value | None, default: Variable, name: str, usual: tuple[float, float] | None) -> Variable:
+    if value is None or value.is_text:
+        return replace(default, name=_short(value) if value else default.name, range=usual)
+    entries = value.entries(["name", "unit", "range", "step"], f"{name}.")
+    span = entries["range"].range(lambda end: end.number(-1e9, 1e9)) if "range" in entries else usual
+    step = entries["step"].decimal() if "step" in entries else "1"
+    if float(step) <= 0:
+        entries["step"].expect("above zero")
+    if usual and span and (span[1] - span[0]) / float(step) > 10**6:
+        value.refuse(f"`{name}` has more than a million possible values. Give it a larger `step`.")
+    return Variable(
+        _short(entries["name"], 60) if "name" in entries else default.name,
+        _short(entries["unit"], 40) if "unit" in entries and entries["unit"].text() else "",
+        span,
+        step,
+    )
+
+
+def _data(value: Value, settings: Settings) -> DataSet:
+    """Data from two lists, or from a file. Where it has more columns, the names of the variables can choose two."""
+    columns = {"file": value} if value.is_text else value.entries(["x", "y", "file", "tab"], "data.")
+    if file := columns.get("file"):
+        if not (path := file.file.parent / file.text()).is_file():
+            file.refuse(f"there is no file {quote(file.text())} beside the exercise. Check its name.")
+        x_heading, y_heading, tab = (columns[key].text() if key in columns else None for key in ("x", "y", "tab"))
+        names = [_variable(settings.get(name), Variable(name), name, None).name for name in "xy"]
+        how = f"choose them in the exercise: `data: {{file: {file.text()}, x: HEADING, y: HEADING}}`"
+        return read_data(path, MAX_FIXED_POINTS, Wanted(how, x_heading, y_heading, tab, names))
+    x, y = (tuple(item.decimal() for item in columns[name].items()) if name in columns else () for name in "xy")
+    if len(x) != len(y) or not x:
+        value.refuse(f"`data` has {len(x)} values of x and {len(y)} of y. Give as many of each, with decimal points.")
+    if len(x) > MAX_FIXED_POINTS:
+        value.refuse(f"`data` has {len(x):,} points, past the limit of {MAX_FIXED_POINTS}. Use `handfit solve` for it.")
+    return DataSet(x, y)
+
+
+def _middle_x(exercise: Exercise) -> str:
+    """Where to predict, if the exercise does not say: a little above the middle, so that the answer is not ȳ."""
+    if exercise.data:
+        ordered = sorted(exercise.data[0], key=float)
+        return ordered[len(ordered) * 3 // 4]
+    low, high = exercise.x.range or DEFAULT_X
+    return f"{round((low + 0.75 * (high - low)) / float(exercise.x.step)) * Decimal(exercise.x.step):f}"
+
+
+def _check(exercise: Exercise, settings: Settings) -> None:
+    def refuse(message: str, *keys: str) -> None:
+        next(settings[key] for key in keys if key in settings).refuse(message)
+
+    if "story" in settings and (problem := check_story(exercise)):
+        refuse(problem, "story")
+    if max(exercise.residual_rows) > exercise.n[0]:
+        refuse(f"there is no row {max(exercise.residual_rows)} in {exercise.n[0]} rows of data.", "residual_rows")
+    if "table" in exercise.steps and exercise.n[1] > MAX_GENERATED_POINTS:
+        refuse(f"a marked working table has at most {MAX_GENERATED_POINTS} rows. Remove `table` from `steps`.", "steps")
+    method = exercise.method
+    seen: dict[str, str] = {}
+    for step in method.asked:
+        if (other := seen.setdefault(key := label_key(step.symbol), step.id)) != step.id or key in ("", "id"):
+            twin = "the id" if other == step.id else other
+            message = f"the label {quote(step.symbol)} would not tell {step.id} from {twin}."
+            refuse(f"{message} Give it another under `labels`.", "labels", "steps")
+    if exercise.data:
+        reference = Reference(exercise, Problem(*exercise.data))
+        for step in method.asked:
+            if reason := reference.why_not(step.id):
+                refuse(f"{step.id} cannot be asked: {reason}. Change the data, or leave it out of `steps`.", "data")

@@ -1,0 +1,155 @@
+"""YAML values that remember their file and line, and keep their digits as typed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+import yaml
+
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import read_text, size_text
+from handfit.core.limits import MAX_SHEET_BYTES
+from handfit.core.tables.datasets import readings
+from handfit.core.text.phrases import suggest
+from handfit.core.text.safe import quote
+
+T = TypeVar("T")
+DEEPEST = 12
+SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Value:
+    node: yaml.Node
+    file: Path
+    name: str
+    line: int = 1
+
+    @classmethod
+    def load(cls, path: Path) -> Value:
+        text = read_text(path, MAX_SHEET_BYTES).replace("\xa0", " ")
+        try:
+            _check_extent(text, path)
+            node = yaml.compose(text, yaml.BaseLoader)
+        except yaml.YAMLError as error:
+            mark, problem = (
+                getattr(error, "problem_mark", None),
+                getattr(error, "problem", None) or "a control character",
+            )
+            message = (
+                f"this is not valid YAML ({problem}). Indent with spaces, and put text that holds : or {{ in quotes."
+            )
+            raise HandfitError(message, path, mark.line + 1 if mark else None) from None
+        if node is None:
+            raise HandfitError("the file is empty. Start an exercise with `handfit new`.", path)
+        return cls(node, path, "the file")
+
+    def refuse(self, message: str) -> NoReturn:
+        raise HandfitError(message, self.file, self.line)
+
+    def expect(self, form: str) -> NoReturn:
+        found = f", not {quote(self.node.value)}" if self.is_text else ""
+        self.refuse(f"{self.name} must be {form}{found}.")
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    def text(self) -> str:
+        if not self.is_text:
+            self.expect("text; put it in quotes if it starts with { or [")
+        return str(self.node.value).strip().encode(errors="replace").decode()
+
+    def items(self) -> list[Value]:
+        """The items of a list. A single value is a list of one."""
+        nodes = self.node.value if self.is_list else [self.node]
+        return [Value(node, self.file, self.name, node.start_mark.line + 1) for node in nodes]
+
+    def entries(self, known: Collection[str], prefix: str = "") -> dict[str, Value]:
+        if not isinstance(self.node, yaml.MappingNode):
+            self.expect("a set of `key: value` pairs")
+        found: dict[str, Value] = {}
+        merged: dict[str, Value] = {}
+        for key_node, node in self.node.value:
+            key = Value(key_node, self.file, "a key", key_node.start_mark.line + 1)
+            name = key.text().lower().replace(" ", "_").replace("-", "_")
+            value = Value(node, self.file, f"`{prefix}{name}`", key.line)
+            if name == "<<":
+                for item in value.items():
+                    merged = item.entries(known, prefix) | merged
+            elif name not in known:
+                key.refuse(f"{quote(key.text())} is not a key that can stand here. {suggest(name, known)}")
+            elif name in found:
+                key.refuse(f"`{name}` is also set on line {found[name].line}. Keep one of them.")
+            else:
+                found[name] = value
+        return merged | found
+
+    def choice(self, choices: Iterable[str]) -> str:
+        by_key = {choice.replace("_", "").replace("-", ""): choice for choice in choices}
+        key = self.text().lower().translate(dict.fromkeys(map(ord, " _-−")))
+        if key not in by_key:
+            self.refuse(f"{self.name} cannot be {quote(self.text())}. {suggest(self.text(), by_key.values())}")
+        return by_key[key]
+
+    def switch(self) -> bool:
+        return SWITCHES[self.choice(SWITCHES)]
+
+    def decimal(self) -> str:
+        found = readings(self.text()) if self.is_text else []
+        if len(found) != 1:
+            self.expect("a number, such as 1234.5")
+        return found[0]
+
+    def number(self, low: float = -math.inf, high: float = math.inf) -> float:
+        value = float(self.decimal()) / (100 if self.text().endswith("%") else 1)
+        if not low <= value <= high:
+            self.expect(f"from {low:g} to {high:g}")
+        return int(value) if value == int(value) else value
+
+    def whole(self, low: int, high: int) -> int:
+        value = self.number()
+        if not isinstance(value, int) or not low <= value <= high:
+            self.expect(f"a whole number from {low} to the limit of {high}")
+        return value
+
+    def range(self, read: Callable[[Value], T]) -> tuple[T, T]:
+        """A pair `[low, high]` in either order, or one value for both."""
+        ends = sorted(map(read, self.items()))  # type: ignore[type-var]
+        if len(ends) not in (1, 2):
+            self.expect("one number, or a range such as [1.5, 6] with decimal points")
+        return ends[0], ends[-1]
+
+
+def _check_extent(text: str, path: Path) -> None:
+    """Refuse a file that nests too deeply, or that its aliases would blow up, before anything is built from it."""
+    sizes: dict[str | None, int] = {}
+    starts: list[tuple[str | None, int]] = []
+    total = 0
+    for event in yaml.parse(text, yaml.BaseLoader):
+        if isinstance(event, yaml.AliasEvent):
+            total += sizes.get(event.anchor, MAX_SHEET_BYTES if event.anchor in dict(starts) else 0) + 1
+        elif isinstance(event, yaml.ScalarEvent):
+            total += len(event.value) + 1
+            sizes[event.anchor] = len(event.value)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            starts.append((event.anchor, total))
+            total += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = starts.pop()
+            sizes[anchor] = total - start
+        line = event.start_mark.line + 1 if event.start_mark else None
+        if total > MAX_SHEET_BYTES:
+            raise HandfitError(
+                f"with its aliases expanded the file passes the limit of {size_text(MAX_SHEET_BYTES)}.", path, line
+            )
+        if len(starts) > DEEPEST:
+            raise HandfitError(f"lists and keys are nested more than {DEEPEST} deep. Close the brackets.", path, line)

@@ -1,0 +1,93 @@
+"""Screen data sets: no method mistake may be marked right, and no decision may hang on rounding."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from handfit.core.formulas.rounding import UP, Window, Written, places, rounder, shown
+from handfit.core.marking.search.efforts import CUTTING, LIKELY
+from handfit.core.marking.search.evidence import Evidence
+from handfit.core.marking.search.replay_search import ReplaySearch
+from handfit.core.marking.search.suspects import suspects
+from handfit.core.model.problem import Problem, Values
+from handfit.core.model.steps import Kind, Step
+from handfit.core.regression.exercise import Exercise
+
+DECISION_MARGIN = 1.12
+"""How many times larger or smaller than its critical value a t must be. Cutting off a standard error moves it 10%."""
+OUT_OF_REACH = 0.3
+FAR_DRIFT = 0.1
+
+
+class Screen:
+    """The work of a student who gets every asked step right on this data."""
+
+    def __init__(self, exercise: Exercise, problem: Problem) -> None:
+        self.exercise, self.method = exercise, exercise.method
+        self.truth = Values.of(exercise, problem)
+        self.steps = [step for step in self.method.in_order if step.numeric]
+
+    @cached_property
+    def search(self) -> ReplaySearch:
+        evidence = Evidence(self.truth)
+        for step in self.steps:
+            value = evidence.unrounded[step.id] = self.truth[step.id]
+            decimals = self.method.decimals[step.id]
+            written = rounder(UP, decimals, step.figures)(value)
+            evidence.written[step.id] = Written(written, places(value, decimals, step.figures))
+        return ReplaySearch(evidence)
+
+    def decisive(self) -> bool:
+        tests = {step.tests[0] for step in self.method.asked if step.tests}
+        ratios = [abs(self.truth[t] / self.truth[limit]) ** (0.5 if t == "f" else 1) for t, limit in tests]
+        return not any(1 / DECISION_MARGIN < ratio < DECISION_MARGIN for ratio in ratios)
+
+    def telling(self, wholly: bool) -> bool:
+        """`wholly` also screens mistakes in scratch work, and those that much ordinary data cannot tell apart."""
+        asked = frozenset(step.id for step in self.steps)
+        doubtful: list[tuple[Step, float]] = []
+        known = self.truth.givens
+        for step in self.steps:
+            right = self.truth[step.id]
+            unit = 10.0 ** -places(right, self.method.decimals[step.id], step.figures)
+            for suspect in suspects(self.method, step, asked):
+                direct = not suspect.routes
+                if not wholly and not (direct and suspect.mistake.separable):
+                    continue
+                if not direct and (suspect.routes[0] is not step.routes[0] or not suspect.mistake.separable):
+                    continue
+                for value in suspect._replace(routes=suspect.routes[:1]).values(known, self.truth):
+                    if abs(value - right) < (0.5 if step.counts else 2) * unit:
+                        return False
+                    reach = 10 * unit if step.id.startswith("mean") else OUT_OF_REACH * abs(right)
+                    if direct and not step.counts and abs(value - right) < reach:
+                        doubtful.append((step, value))
+            known[step.id] = right
+        return not any(self._passes(step, value) for step, value in doubtful)
+
+    def _passes(self, step: Step, value: float) -> bool:
+        """Whether a mistake's number, however it is rounded, could earn any credit."""
+        decimals = self.method.decimals[step.id]
+        text = shown(value, decimals, step.figures).rstrip("0") if value % 1 else str(int(value))
+        coarse = Written(float(text), len(text.partition(".")[2])).coarse_window(decimals, step.figures)
+        unit = 10.0 ** -places(value, decimals, step.figures)
+        near = Window(value - 1.5 * unit, value + 1.5 * unit)
+        if coarse and coarse.holds(self.truth[step.id]):
+            return True
+        # R² is a ratio below 1, so rounding what it comes from moves it by only a few units of the coarsest place.
+        coarsest = max(unit, *(10.0 ** -self.method.decimals[name] for name in ("r", "b")))
+        far = step.kind is Kind.PROPORTION and abs(value - self.truth[step.id]) > 5 * coarsest
+        return not far and self.search.in_reach(step, near)
+
+    def drifting(self) -> list[str]:
+        """The asked steps that honest rounding, on the usual route, can move far from the exact value."""
+        found = []
+        for step in self.steps:
+            right, unit = self.truth[step.id], 10.0 ** -self.method.decimals[step.id]
+            route = self.method.printed_route(step)
+            reached = [
+                value for effort in (LIKELY, CUTTING) for value in self.search.replay(effort).follow(step, route)
+            ]
+            if any(abs(value - right) > max(FAR_DRIFT * abs(right), 3 * unit) for value in reached):
+                found.append(step.id)
+        return found

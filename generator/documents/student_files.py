@@ -1,0 +1,140 @@
+"""Turn worksheets and solutions into files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from handfit.core.assignments.answer_sheet import answer_sheet, check_lines
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.folder import ANSWERS, INSTRUCTOR, SOLUTIONS, STUDENTS
+from handfit.core.assignments.hashed_ids import public_salt
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import safe_name
+from handfit.core.files.rendering import Renderer, forget_templates
+from handfit.core.model.problem import Reference
+from handfit.core.regression.exercise import Mode
+from handfit.core.text.phrases import some_of
+from handfit.generator.documents.page_parts import blank_sheet, saved_as
+from handfit.generator.documents.pdf import compile_pdf, drawable, needs_system_fonts
+from handfit.generator.documents.solutions import Solution
+from handfit.generator.documents.worksheets import Worksheets
+from handfit.generator.regression.plots import Picture
+from handfit.generator.regression.software import data_csv
+
+Files = dict[str, str | bytes]
+
+
+def _pictures(problems: Sequence[dict[str, Any]], *more: object) -> Iterator[Picture]:
+    return (value for value in (*more, *(v for p in problems for v in p.values())) if isinstance(value, Picture))
+
+
+def document(render: Renderer, template: str, stem: str, values: dict[str, Any], text: str = "") -> Files:
+    """A rendered template as files. Markdown has its pictures beside it. `text` is the users' text in it."""
+    source = render(template, **values, stem=Path(stem).name)
+    if render.form == "pdf":
+        return {f"{stem}.pdf": compile_pdf(source, needs_system_fonts(text), render.own)}
+    pictures = _pictures(values["problems"], values.get("qr_code")) if render.form == "md" else ()
+    return {f"{stem}.{render.format.suffix}": source, **{f"{stem}-{picture.name}": picture.svg for picture in pictures}}
+
+
+def wording(assignment: Assignment) -> str:
+    """All the instructor's own text that a PDF prints."""
+    parts = [(e.title, e.story, e.x.heading, e.y.heading, *e.labels.values()) for e in assignment.exercises]
+    return " ".join([assignment.title, *(text for part in parts for text in part)]).replace("\n", " ")
+
+
+def check_fonts(text: str) -> None:
+    if not drawable(text):
+        raise HandfitError(
+            "no font on this computer draws all the letters of the text. Install one, or use `--format html`."
+        )
+
+
+def font_notes(students: Sequence[Student]) -> list[str]:
+    """Say whose names the bundled fonts cannot draw, and what the PDFs show in their place."""
+    unusual = [student for student in students if needs_system_fonts(student.name + student.id)]
+    notes = []
+    for drawn, what in (
+        (True, "use this computer's fonts for the name"),
+        (False, "show only the id, since no font here draws the name"),
+    ):
+        if ids := [student.id for student in unusual if drawable(student.name + student.id) is drawn]:
+            notes.append(f"The PDFs of {some_of(ids, 10)} {what}.")
+    return notes
+
+
+class Documents:
+    """Everything that is written for each student of an assignment."""
+
+    def __init__(self, assignment: Assignment, own: Path | None = None) -> None:
+        self.assignment, self.own = assignment, own
+        if own:
+            forget_templates()
+        self.worksheets = cache(lambda form: Worksheets(assignment, Renderer(form, own)))
+
+    @cached_property
+    def _wording(self) -> str:
+        return "".join(set(wording(self.assignment)))
+
+    def files(self, student: Student, references: Sequence[Reference]) -> Files:
+        """A student's files by their paths in the assignment folder."""
+        assignment, name = self.assignment, safe_name(student.id)
+        files: Files = {f"{STUDENTS}/{name}/{ANSWERS}": answer_sheet(assignment, student)}
+        for form in assignment.formats:
+            files |= self.worksheet(student, form, f"{STUDENTS}/{name}/worksheet")
+        with_data = (
+            assignment.formats and assignment.mode is not Mode.EXAM
+        )  # `solve` would answer an exam from the file.
+        for number, problem in enumerate(student.problems if with_data else (), 1):
+            files[f"{STUDENTS}/{name}/data{f'-{number}' * (len(student.problems) > 1)}.csv"] = data_csv(problem)
+        for form in assignment.solutions:
+            files |= self.solution(student, references, form, f"{INSTRUCTOR}/{SOLUTIONS}/{name}")
+        return files
+
+    def values(self, student: Student, form: str) -> dict[str, Any]:
+        url = self.assignment.url
+        values = self.worksheets(form).values(_as_printed(student, form), url and f"{url}#{quote(student.id, safe='')}")
+        return values | {"answer_sheet": self._to_fill_in(student)} if form == "html" else values
+
+    def _to_fill_in(self, student: Student) -> dict[str, Any]:
+        """What the HTML worksheet's script needs to keep a student's answers and save them as a sheet."""
+        assignment = self.assignment
+        owner = f"{public_salt(assignment.seed)} {student.id}"
+        entry = {"check": check_lines(assignment, student), "savedAs": saved_as(assignment, student, owner)}
+        return {"sheet": self._blank_sheet, "entry": entry, "id": student.id}
+
+    @cached_property
+    def _blank_sheet(self) -> dict[str, Any]:
+        return blank_sheet(self.assignment)
+
+    def text_of(self, *students: Student) -> str:
+        return self._wording + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))
+
+    def worksheet(self, student: Student, form: str, stem: str) -> Files:
+        render = Renderer(form, self.own)
+        text = self.text_of(student) if form == "pdf" else ""
+        return document(render, f"worksheet.{render.format.suffix}", stem, self.values(student, form), text)
+
+    def solution(self, student: Student, references: Sequence[Reference], form: str, stem: str) -> Files:
+        render, assignment, shown = Renderer(form, self.own), self.assignment, _as_printed(student, form)
+        values = {
+            "title": assignment.title,
+            "subtitle": f"Worked solution for {f'{shown.name} ({shown.id})' if shown.name else shown.id}",
+            "paper": assignment.paper,
+            "problems": [
+                Solution(reference, render, number).values() for number, reference in enumerate(references, 1)
+            ],
+        }
+        return document(render, "solution.jinja", stem, values, self.text_of(student) if form == "pdf" else "")
+
+
+def _as_printed(student: Student, form: str) -> Student:
+    """A PDF leaves out a name that no font can draw."""
+    if form != "pdf" or drawable(student.name + student.id):
+        return student
+    return replace(student, name="", id=student.id if drawable(student.id) else safe_name(student.id))

@@ -1,0 +1,1 @@
+"""Writing an assignment folder, for the first time and again."""

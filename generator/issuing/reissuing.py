@@ -1,0 +1,78 @@
+"""Move a new issue into an assignment folder, so that nothing stale is left there even if the run is killed.
+
+Old files go first, then the record changes, and then the new files come. At any moment a file is right or missing.
+"""
+
+from __future__ import annotations
+
+import filecmp
+import re
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from handfit.core.assignments.answer_sheet import is_untouched, replace_check_line
+from handfit.core.assignments.folder import ANSWERS, EXPORTS, HANDED_OUT, INSTRUCTOR, KEY, RECORD, STUDENTS
+from handfit.core.files import disk
+from handfit.core.text.phrases import counted, listed, some_of
+from handfit.generator import exports
+
+ISSUED = re.compile(
+    rf"{HANDED_OUT}|{STUDENTS}/[^/]+/{ANSWERS}|{INSTRUCTOR}/(?:{KEY}|solutions/[^/]+\.(?:pdf|html|md|svg))"
+)
+"""The files that `generate` writes, by their paths in the assignment folder."""
+
+
+def adopt(draft: Path, folder: Path, redrawn: Sequence[str]) -> list[str]:
+    """Put a finished draft in the folder's place, and say what was kept and what was removed."""
+    new, old = _files(draft), [name for name in _files(folder, STUDENTS, INSTRUCTOR) if ISSUED.fullmatch(name)]
+    typed = {name for name in old if name.endswith(ANSWERS) and not is_untouched((folder / name).read_bytes())}
+    outdated = {id_: name for id_ in redrawn if (name := f"{STUDENTS}/{disk.safe_name(id_)}/{ANSWERS}") in typed}
+    stale_exports = _remove_exports(folder / EXPORTS) if redrawn else []
+    for name in outdated.values():
+        replace_check_line(folder / name, "")
+    for name in old:
+        if name not in typed and not (name in new and filecmp.cmp(draft / name, folder / name, shallow=False)):
+            disk.remove(folder / name)
+    disk.move(draft / RECORD, folder / RECORD)
+    for name in new.keys() - typed - {RECORD}:
+        disk.move(draft / name, folder / name)
+    for name in outdated.values():
+        replace_check_line(folder / name, (draft / name).read_text("utf-8"))
+    return list(_notes(len(typed), list(outdated), [name for name in old if name not in new], stale_exports, redrawn))
+
+
+def _files(folder: Path, *within: str) -> dict[str, Path]:
+    paths = (path for name in within or [""] for path in (folder / name).rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _remove_exports(folder: Path) -> list[str]:
+    """Remove the files that each kind of export declares as `HOLDS_DATA`, and name the kinds that had any."""
+    kinds = []
+    for name in (module.name for module in iter_modules(exports.__path__) if not module.name.startswith("_")):
+        patterns = getattr(import_module(f"{exports.__name__}.{name}"), "HOLDS_DATA", ())
+        paths = [path for pattern in patterns for path in folder.glob(pattern)]
+        for path in paths:
+            if path.name == ANSWERS and not is_untouched(path.read_bytes()):
+                replace_check_line(path, "")
+            else:
+                disk.remove(path)
+        kinds += [name.replace("_", "-")] if paths else []
+    return kinds
+
+
+def _notes(
+    typed: int, outdated: Sequence[str], dropped: Sequence[str], stale_exports: Sequence[str], redrawn: Sequence[str]
+) -> Iterator[str]:
+    if typed:
+        yield f"Kept {counted(typed, 'answer sheet')} in {STUDENTS}/, since answers are typed there."
+    if outdated:
+        yield f"The answers typed for {some_of(outdated)} are from before the redraw. `check` now uses the new data."
+    if dropped:
+        yield f"Removed {counted(len(dropped), 'file')} in formats that are no longer issued, such as {min(dropped)}."
+    if stale_exports:
+        yield f"Removed the exports that held the old data: {listed(stale_exports)}. Export them again."
+    if redrawn:
+        yield "Whatever you have sent, posted or exported with --out still has the old data."

@@ -1,0 +1,44 @@
+"""What may change after an assignment is issued."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.errors import HandfitError
+from handfit.core.regression.exercise import DRAWING, Exercise
+from handfit.generator.authoring.exercise_files import ExerciseFile
+
+ASKING = ("y_hat_at", "residual_rows", "table", "alpha", "tails", "side", "sd_divisor", "notation", "labels")
+START_AGAIN = "Put it back, or issue a new assignment with another --out."
+
+
+def check_edits(issued: Assignment, edited: ExerciseFile) -> None:
+    """Refuse an edit that would change issued data, or ask other than the worksheets did."""
+    if len(issued.exercises) != len(edited.assignment.exercises):
+        raise HandfitError(
+            f"the number of problems has changed since the assignment was issued. {START_AGAIN}", edited.path
+        )
+    for index, pair in enumerate(zip(issued.exercises, edited.assignment.exercises, strict=True)):
+        if refusal := _refusal(*pair):
+            raise edited.error(index, *refusal)
+
+
+def _refusal(old: Exercise, new: Exercise) -> tuple[str, str] | None:
+    changed = [key for key in DRAWING if getattr(old, key) != getattr(new, key)]
+    changed += [
+        v
+        for v in "xy"
+        if not old.data and replace(getattr(new, v), name="", unit="") != replace(getattr(old, v), name="", unit="")
+    ]
+    if changed:
+        return changed[0], f"changing `{changed[0]}` would change data that is already issued. {START_AGAIN}"
+    if added := [step for step in new.steps if step not in old.steps]:
+        return "steps", f"the issued worksheets do not ask {added[0]}. {START_AGAIN}"
+    if dropped := [step for step in old.steps if step not in new.steps]:
+        return "steps", f"the issued worksheets ask {dropped[0]}. Keep it, and set `points: {{{dropped[0]}: 0}}`."
+    if key := next((key for key in ASKING if getattr(old, key) != getattr(new, key)), None):
+        return key, f"the issued worksheets were printed with another `{key}`. {START_AGAIN}"
+    if any(decimals > old.method.decimals[step] for step, decimals in new.method.decimals.items()):
+        return "decimals", f"this asks for more decimals than the issued worksheets did. {START_AGAIN}"
+    return None

@@ -1,0 +1,129 @@
+"""The geometry of each picture. The drawing itself is in the SVG templates, in greys and line styles only."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from handfit.core.files.rendering import Renderer
+from handfit.core.model.problem import Reference
+from handfit.core.model.worked_steps import stated
+from handfit.core.regression.exercise import Exercise, Side
+from handfit.generator.regression.axes import LINE_HEIGHT, Axis, Frame, extents
+
+WIDTH, PHONE_WIDTH = 520, 380
+MARGIN = 0.035
+"""The share of an axis that is added at each end, so that no point sits on the frame."""
+MOST_POINTS = 2000
+MOST_RESIDUALS = 60
+
+
+class Picture(NamedTuple):
+    """`name` is its file's, in formats that cannot hold it inline."""
+
+    name: str
+    description: str
+    svg: str
+
+
+def _framed(exercise: Exercise, frame: Frame) -> dict[str, Any]:
+    """What grid.svg is given. The names are also there unbroken, for an instructor's own template."""
+    names = {"x_name": exercise.x.heading, "y_name": exercise.y.heading, "line_height": LINE_HEIGHT}
+    return frame._asdict() | names | {"major": _rules(frame.x, frame.y, False)}
+
+
+def _rules(x: Axis, y: Axis, fine: bool) -> str:
+    def parts(axis: Axis) -> int:
+        return 1 if not fine else 4 if f"{axis.step:e}"[0] == "2" else 5
+
+    upright = "".join(f"M{x.at(value)} {y.start}V{y.end}" for value in x.marks(parts(x)))
+    return upright + "".join(f"M{x.start} {y.at(value)}H{x.end}" for value in y.marks(parts(y)))
+
+
+def _picture(kind: str, number: int, description: str, own: Path | None, width: int = WIDTH, **values: Any) -> Picture:
+    svg = Renderer("html", own)(f"{kind}.svg", description=description, width=width, **values)
+    return Picture(f"{kind}-{number}.svg", description, svg)
+
+
+def grid(exercise: Exercise, number: int, own: Path | None) -> Picture:
+    """Empty graph paper, the same for the whole class."""
+    frame = Frame.around(exercise, *extents(exercise), WIDTH, 320, margin=0)
+    x, y = frame.x, frame.y
+    description = (
+        f"An empty grid, with {exercise.x.heading} from {x.label(x.low)} to {x.label(x.high)} across "
+        f"and {exercise.y.heading} from {y.label(y.low)} to {y.label(y.high)} up."
+    )
+    return _picture("grid", number, description, own, **_framed(exercise, frame), minor=_rules(x, y, True))
+
+
+def page_plot(exercise: Exercise, own: Path | None) -> dict[str, Any]:
+    """The axes of the self-check page, on which its script draws the student's points and line."""
+    frame = Frame.around(exercise, *extents(exercise), PHONE_WIDTH, 290, MARGIN)
+    picture = _picture("grid", 0, "Your data.", own, **_framed(exercise, frame))
+    return {"svg": picture.svg, "axes": [frame.x._asdict(), frame.y._asdict()]}
+
+
+def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
+    exercise, labels = reference.exercise, reference.method.labels
+    xs, ys = [float(v) for v in reference.problem.x], [float(v) for v in reference.problem.y]
+    a, b, mean_x, mean_y = (float(reference[name]) for name in ("a", "b", "mean_x", "mean_y"))
+    ends = min(xs), max(xs)
+    frame = Frame.around(exercise, xs, [*ys, *(a + b * end for end in ends)], WIDTH, 300, MARGIN)
+    x, y = frame.x, frame.y
+    every = -(-len(xs) // MOST_POINTS)
+    points = [(x.at(u), y.at(v), y.at(a + b * u)) for u, v in zip(xs[::every], ys[::every], strict=True)]
+    description = (
+        f"Scatterplot of {exercise.y.in_sentence} against {exercise.x.in_sentence}. The fitted line "
+        f"{'rises' if b > 0 else 'falls' if b else 'is level'} and passes through the means (dashed). "
+        + ("Each grey upright is a residual." if len(xs) <= MOST_RESIDUALS else f"It shows {len(points):,} points.")
+    )
+    return _picture(
+        "scatter", number, description, own, **_framed(exercise, frame),
+        dots="".join(f"M{u} {v}h0" for u, v, _ in points),
+        residuals="".join(f"M{u} {v}V{fitted}" for u, v, fitted in points if len(xs) <= MOST_RESIDUALS),
+        line="M" + "L".join(f"{x.at(end)} {y.at(a + b * end)}" for end in ends),
+        means=(x.at(mean_x), y.at(mean_y)), mean_labels=(labels["mean_x"], labels["mean_y"]),
+    )  # fmt: skip
+
+
+def variation(reference: Reference, number: int, own: Path | None) -> Picture:
+    steps, share = reference.method.steps, float(reference["r2"])
+    total, explained, unexplained = (stated(reference, steps[name]) for name in ("ss_y", "ssr", "sse"))
+    description = f"The total variation, {total}, splits into {explained} explained and {unexplained} unexplained."
+    return _picture(
+        "variation", number, description, own, height=96, split=round(10 + 500 * share, 1), total=total,
+        explained=f"explained: {explained}", unexplained=f"unexplained: {unexplained}",
+    )  # fmt: skip
+
+
+def rejecting_signs(exercise: Exercise, t: float) -> tuple[int, ...]:
+    """The signs of the tails in which the slope's t is significant."""
+    side = {Side.POSITIVE: 1, Side.NEGATIVE: -1}.get(exercise.side, 1 if t > 0 else -1)
+    return (-1, 1) if exercise.tails == 2 else (side,)
+
+
+def t_curve(reference: Reference, number: int, own: Path | None) -> Picture:
+    exercise, steps = reference.exercise, reference.method.steps
+    observed, limit = stated(reference, steps["t_b"]), reference.answer(steps["t_crit"])
+    df, t, critical = (float(reference[name]) for name in ("df", "t_b", "t_crit"))
+    reach = max(4.0, 1.35 * critical, min(1.12 * abs(t), 3 * critical))
+    x = Axis(-reach, reach, 1, 10, WIDTH - 10)
+
+    def outline(start: float, end: float, pieces: int) -> str:
+        ts = [start + (end - start) * i / pieces for i in range(pieces + 1)]
+        return "L".join(f"{x.at(u)} {112 - 98 * (1 + u * u / df) ** (-(df + 1) / 2):.1f}" for u in ts)
+
+    signs = rejecting_signs(exercise, t)
+    limits = [f"−{limit}" if sign < 0 else limit for sign in signs]
+    description = (
+        f"The t distribution with {df:g} degrees of freedom. The shaded {'tails' if len(signs) == 2 else 'tail'}, "
+        f"beyond {' and '.join(limits)}, hold{'s' * (len(signs) == 1)} α = {exercise.alpha:g}. "
+        f"{observed} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
+    )
+    return _picture(
+        "t_curve", number, description, own, height=136, curve="M" + outline(-reach, reach, 100),
+        tails="".join(f"M{x.at(s * critical)} 112L{outline(s * critical, s * reach, 16)}V112Z" for s in signs),
+        marks=[(x.at(0), "0"), *((x.at(s * critical), text) for s, text in zip(signs, limits, strict=True))],
+        observed=x.at(max(-reach, min(reach, t))), anchor="end" if t > 0 else "start",
+        label=observed + ", off the scale" * (abs(t) > reach),
+    )  # fmt: skip

@@ -1,0 +1,1 @@
+"""Reading what a student typed, from the lines of a sheet down to each number."""

@@ -1,0 +1,283 @@
+"""Read the text of an answer sheet, line by line. A line that cannot be placed is kept as a stray."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from handfit.core.assignments.answer_sheet import CHECK_LINE, HOW_TO_ANSWER, LEAVE_AS_IT_IS, hint
+from handfit.core.assignments.rosters import IDENTIFIERS, column_kind
+from handfit.core.limits import MAX_ANSWER_CHARACTERS
+from handfit.core.model.labels import LONGEST_LABEL, issued_places, label_key, place_label
+from handfit.core.model.method import Method, per_method
+from handfit.core.model.steps import CHOICES, Kind, Step
+from handfit.core.regression.exercise import Exercise
+from handfit.grader.answers.numbers import is_blank
+from handfit.grader.answers.reading import further_answers, try_reading
+from handfit.grader.answers.sheets import Answer, Place, Sheet
+
+IGNORED_LABELS = frozenset(["date", "class", "course", "section", "group", "instructor", "due"])
+SPARE_LINES = 500
+LONGEST_LINE = 7000
+"""Enough for a table column of the longest answers."""
+SEPARATORS = (
+    re.compile("[:：]"),
+    re.compile("[=≈＝\t]"),
+    re.compile(r"(?=[<>≤≥])|\s(?:is|was|equals)\s+(?=[-−]?[.\d])|(?<![-−–])\s+(?=[-−]?[.\d][\d.,]*\s*$)"),
+)
+COMMENT = re.compile(r"(?:^|\s)#(.*)")
+PROBLEM_HEADING = re.compile(
+    r"[#\[*\s]*(?:problem|question|exercise|part|q) ?(\d{1,3})\b(?![.)_]?\s?\w*[=:] ?[-\d]|\.\S)", re.IGNORECASE
+)
+TITLE = re.compile(r"\W*(?:homework|hw|assignment|problem|exercise|page|week) ?#?\d+\W*", re.IGNORECASE)
+NUMBERED = re.compile(
+    r"[-*(\s]*(?:(q|question|step) ?)?(\d{1,2})(?:[):]\s*|\.(?:\s+|$)|(?(1)$|(?!)))(.*)", re.IGNORECASE
+)
+EQUATION = re.compile(r"\s*\W?[yŷYŶ]\S*\s*=.*[xX]")
+CORRECTION = re.compile(r"\b(?:correction|should be|i meant?|actually|instead)\b.*\d", re.IGNORECASE)
+SIGN_OFF = re.compile(r"(?:many )?thanks?\b\D*|(?:best|kind|regards|cheers|sent from)\b\D*", re.IGNORECASE)
+ANSWER = re.compile(r"^(?:my |final )?(?:answer|ans|result)\s*[:=]\s*", re.IGNORECASE)
+LONGEST_STRAY = 300
+DIGIT = re.compile(r"\d")
+
+
+def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
+    """Read `label: value` and `label = value` lines, values on the line below, and the worksheet's step numbers."""
+    reader = _Reader(text, exercises)
+    room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
+    for number, line in enumerate(text.splitlines(), 1):
+        if not (line := line.lstrip()):
+            continue
+        if (room := room - 1) < 0:
+            reader.sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read up to line {number})", number))
+            break
+        reader.read(line[:LONGEST_LINE], number)
+    return reader.finished()
+
+
+@per_method
+def _hinted(method: Method) -> dict[str, Step]:
+    """The step under each comment of the issued sheet."""
+    return {hint(step): step for step in method.asked}
+
+
+@dataclass(slots=True)
+class Above:
+    """The step that the line above was for, and the sheet that it went into. It `waits` if it had no value."""
+
+    sheet: Sheet
+    place: Place
+    waits: bool
+    lone_label: bool = False
+
+
+class _Reader:
+    def __init__(self, text: str, exercises: Sequence[Exercise]) -> None:
+        self.text, self.exercises, self.sheet = text, exercises, Sheet.blank(len(exercises))
+        self.issued = issued_places(exercises[0].method) if len(exercises) == 1 else {}
+        self.hints = [_hinted(exercise.method) for exercise in exercises]
+        # The problem under whose heading the line stands.
+        self.section = 0 if len(exercises) == 1 else None
+        # What the line above was: a step's, the issued comment over a step, or an `id:` with nothing after it.
+        self.above: Above | None = None
+        self.hinted: Step | None = None
+        self.id_follows = False
+        # Answers that count only for steps that get no other: under a step's number, or second on their line.
+        self.numbered = Sheet.blank(len(exercises))
+        self.second: list[tuple[Place, Answer]] = []
+        # One number that no step has shows that the numbers count something else.
+        self.numbers_fit = True
+
+    def read(self, whole: str, number: int) -> None:
+        above, hinted, id_follows = self.above, self.hinted, self.id_follows
+        self.above, self.hinted, self.id_follows = None, None, False
+        if whole[0] == "#":
+            self._comment(whole.strip(), number)
+            return
+        line, *comment = COMMENT.split(whole, 1) if "#" in whole else [whole]
+        label, colon, value = line.partition(":")
+        place = self.issued.get(label) if colon else None
+        if not place:
+            place, value = self._labelled(line := _undressed(line), hinted)
+            if place and self._step(place).numeric and self._is_decision(line, above):
+                place = None
+        if place:
+            self._answer(self.sheet, place, value.strip(), line, number)
+            if comment and (DIGIT.search(comment[0]) or not value.strip()):
+                self._stray(comment[0], number)
+        elif is_blank(line):
+            self.above = above
+        elif id_follows and re.fullmatch(r"[^\s:]+", line):
+            self.sheet.ids.append(line)
+        elif not self._starts_problem(line, number) and not self._identity(whole):
+            self._unlabelled(line, number, above)
+
+    def finished(self) -> Sheet:
+        for place, answer in self.numbered.filled.items():
+            if self.numbers_fit and not self.sheet.has(*place):
+                self.sheet.put(*place, answer)
+            else:
+                self._stray(answer.text, answer.line or 0)
+        for place, answer in self.second:
+            if not self.sheet.has(*place):
+                self.sheet.put(*place, answer)
+        return self.sheet
+
+    def _comment(self, line: str, number: int) -> None:
+        """A comment is passed over, unless an answer may have been typed into it."""
+        hints = self.hints[self.section or 0]
+        self.hinted = hints.get(line)
+        if self.hinted or line in (HOW_TO_ANSWER, LEAVE_AS_IT_IS):
+            return
+        if self._starts_problem(line, number) or number == 1 or line.startswith("# >>"):
+            return
+        if CHECK_LINE.match(line):
+            self.sheet.has_check_line = True
+        elif DIGIT.search(line) or line.startswith(tuple(hints)) or self._labelled(line, None)[0]:
+            self._stray(line.removeprefix(max(filter(line.startswith, hints), key=len, default="#")), number)
+
+    def _starts_problem(self, line: str, number: int) -> bool:
+        heading = PROBLEM_HEADING.match(line) if len(self.exercises) > 1 else None
+        if heading:
+            self.section = int(heading[1]) - 1 if 0 < int(heading[1]) <= len(self.exercises) else None
+            if re.search(r"[-=:.] ?\d", line[heading.end() :]):  # There is more on it than a title.
+                self._stray(line[heading.end() :], number)
+        return bool(heading)
+
+    def _labelled(self, line: str, hinted: Step | None) -> tuple[Place | None, str]:
+        """The step that a line names, and the rest of the line."""
+        label, colon, value = line.partition(":")
+        if colon and hinted and self._is_garbled(label.strip(), hinted):
+            return (self.section or 0, hinted.id), value
+        for separator in SEPARATORS:
+            for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
+                if place := place_label(line[: match.start()], self.exercises, self.section):
+                    return place, line[match.end() :]
+        return None, ""
+
+    def _is_decision(self, line: str, above: Above | None) -> bool:
+        """Whether a line such as `p < .05, so reject` stands where a decision is due, and does not give p."""
+        numbered = NUMBERED.fullmatch(line)
+        step = self._at(int(numbered[2])) if numbered else self._step(above.place) if above and above.waits else None
+        if not step or step.kind is not Kind.DECISION:
+            return False
+        return try_reading(self.exercises[self.section or 0], step.id, numbered[3] if numbered else line) is not None
+
+    def _at(self, position: int) -> Step | None:
+        """The step that the worksheet gives this number. The working table has none."""
+        if self.section is None:
+            return None
+        method = self.exercises[self.section].method
+        return next((method.steps[name] for name, number in method.numbers.items() if number == position), None)
+
+    def _is_garbled(self, label: str, step: Step) -> bool:
+        """Whether a label is this step's, as it comes out when saved in an encoding that lacks its letters."""
+        labels = self.exercises[self.section or 0].method.labels
+        issued, label = labels[step.id], re.sub(r"^\d+\.", "", label)
+        if issued.isascii() or f"{issued}:" in self.text or label in labels.values():
+            return False
+        return bool(re.fullmatch("".join(re.escape(c) if c.isascii() else ".{0,3}" for c in issued), label))
+
+    def _answer(self, sheet: Sheet, place: Place, value: str, line: str, number: int) -> None:
+        problem, step = place
+        exercise = self.exercises[problem]
+        if step.startswith("y_hat") and _is_equation(value, exercise):
+            place, value = (problem, "line"), line.strip()
+        sheet.put(*place, Answer(value, number))
+        self.above = Above(sheet, place, not value)
+        if ("," in value or ";" in value) and len(value) <= MAX_ANSWER_CHARACTERS:
+            self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, exercise.method)]
+
+    def _unlabelled(self, line: str, number: int, above: Above | None) -> None:
+        if numbered := NUMBERED.fullmatch(line):
+            self._numbered(int(numbered[2]), numbered[3], line, number)
+        elif above and above.waits and self._is_value(value := ANSWER.sub("", line), above.place):
+            if above.lone_label:
+                self.sheet.strays.pop()
+            self._answer(above.sheet, above.place, value, value, number)
+        elif place := place_label(line, self.exercises, self.section):
+            self._answer(self.sheet, place, "", line, number)
+            self._stray(line, number)  # Until a value follows: B with nothing under it may be a choice, not the slope.
+            self.above = Above(self.sheet, place, waits=True, lone_label=True)
+        elif EQUATION.match(line[:LONGEST_LABEL]) and _is_equation(line, self.exercises[self.section or 0]):
+            self._answer(self.sheet, (self.section or 0, "line"), line, line, number)
+        elif not (above and self._continues(line, above)):
+            self._stray(line, number)
+            if CORRECTION.search(line[:LONGEST_STRAY]):
+                self._corrected(line, number, above)
+
+    def _identity(self, line: str) -> bool:
+        """Take a line such as `id: s001` or `name: Sam`, and pass over a date, a title or a sign-off."""
+        label, value = [*re.split("[:=：\t]", line, maxsplit=1), ""][:2]
+        kind, value = column_kind(label[:LONGEST_LABEL]), COMMENT.sub("", value.strip().lstrip("#")).strip()
+        if kind in IDENTIFIERS:
+            self.sheet.ids += [value] if value else []
+            self.id_follows = not value
+        elif kind == "name":
+            self.sheet.name = value
+        ignored = label_key(label[:LONGEST_LABEL]) in IGNORED_LABELS
+        return bool(kind or ignored or TITLE.fullmatch(line) or SIGN_OFF.fullmatch(line.strip()))
+
+    def _numbered(self, position: int, value: str, line: str, number: int) -> None:
+        step = self._at(position)
+        self.numbers_fit = self.numbers_fit and step is not None
+        if step and step.kind not in CHOICES and (place := place_label(value, self.exercises, self.section)):
+            self._answer(self.sheet, place, "", line, number)
+        elif step and (not value or step.kind in CHOICES or DIGIT.search(value)):
+            self._answer(self.numbered, (self.section or 0, step.id), value, value, number)
+        else:
+            self._stray(line, number)
+
+    def _corrected(self, line: str, number: int, above: Above | None) -> None:
+        """A line such as `Correction: b should be 0.17` puts in doubt the step that it names, or else the one above."""
+        names = re.findall(r"(\S+) (?:should|is|was|=)", line[:LONGEST_STRAY])
+        places = [place for name in names if (place := place_label(name, self.exercises, self.section))]
+        for problem, step in places or ([above.place] if above else []):
+            if answer := self.sheet.answers[problem].get(step):
+                self.sheet.answers[problem][step] = answer._replace(doubt=f"line {number} seems to correct it")
+
+    def _step(self, place: Place) -> Step:
+        return self.exercises[place[0]].method.steps[place[1]]
+
+    def _is_value(self, line: str, waiting: Place) -> bool:
+        """Whether a line is the answer to the label above it, and has no label of its own, known or not."""
+        kind = self._step(waiting).kind
+        if kind in CHOICES or kind is Kind.LINE:
+            return True
+        has_label = re.match(r"[^\W\d][\w ]*[:=]", line[:LONGEST_LABEL])
+        return not has_label and not place_label(line, self.exercises, self.section)
+
+    def _continues(self, line: str, above: Above) -> bool:
+        """Add a line to the answer above it, if it goes on with the working, a hedge or the rows of a column."""
+        answers, step = above.sheet.answers[above.place[0]], above.place[1]
+        if line[0] in "=≈" or line.lower().startswith("or "):
+            joint = " "
+        elif self._step(above.place).kind is Kind.COLUMN and re.fullmatch(r"[-−+\d.,; ]+", line):
+            joint = "; "
+        else:
+            return False
+        answers[step] = answers[step]._replace(text=(answers[step].text.rstrip("; ") + joint + line)[:LONGEST_LINE])
+        self.above = above
+        return True
+
+    def _stray(self, line: str, number: int) -> None:
+        line = line.strip()
+        if len(line) > LONGEST_STRAY:  # The count is a number, so the rest is never taken to hold none.
+            line = f"{line[:LONGEST_STRAY]} (and {len(line) - LONGEST_STRAY} more characters)"
+        if not is_blank(line):
+            self.sheet.strays.append(Answer(line, number))
+
+
+def _undressed(line: str) -> str:
+    """A line without the bars of a Markdown table, or a letter that numbers it, as in `c) SSx = 60`."""
+    line = line.strip()
+    if line.startswith("|"):
+        return "" if re.fullmatch(r"[-|: ]*", line) else "\t".join(cell.strip() for cell in line.strip("|").split("|"))
+    return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line)
+
+
+def _is_equation(value: str, exercise: Exercise) -> bool:
+    result = value.rpartition("=")[2]
+    return "line" in exercise.method.asked_ids and bool(re.search(r"(?<![a-z])x(?![a-z]| ?\d)", result.lower()))

@@ -1,0 +1,171 @@
+"""The program inside each CI bundle. It needs no package index, and never fails because of what a student sent."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.directory import Directory
+from handfit.core.assignments.folder import ANSWERS
+from handfit.core.assignments.hashed_ids import hashed_id
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import read_bytes, write
+from handfit.core.formulas.distributions import Distributions, Tabulated
+from handfit.core.formulas.typeset import markdown_text
+from handfit.core.limits import MAX_SHEET_BYTES
+from handfit.core.model.steps import CHOICES
+from handfit.core.regression.exercise import Mode
+from handfit.core.text.phrases import listed
+from handfit.core.text.safe import printable, quote
+from handfit.grader.answers.sheet_files import sheet_text
+from handfit.grader.answers.sheet_reading import read_sheet
+from handfit.grader.answers.sheets import Sheet
+from handfit.grader.hosts import ci_reports
+from handfit.grader.hosts.checking import check_sheet
+from handfit.grader.results.records import StudentResult
+from handfit.grader.students.attempts import Item, Submission
+from handfit.grader.students.choosing import choose
+from handfit.grader.students.corrections import Corrections
+from handfit.grader.students.marker import Marker
+
+MOST_FILES = 200
+
+
+def _sheet(path: Path, assignment: Assignment) -> Sheet:
+    if path.is_symlink() or not path.is_file():
+        raise HandfitError(f"the file is missing. Hand in your answer sheet under the name {ANSWERS}.", path.name)
+    return read_sheet(sheet_text(path.name, read_bytes(path, MAX_SHEET_BYTES)), assignment.exercises)
+
+
+def repository(bundle: Path, distributions: Distributions, junit: str = "") -> int:
+    """Check the answer sheet of a student's repository, on GitHub, on GitLab or on their own computer."""
+    assignment, on_github = Assignment.load(bundle), os.environ.get("GITHUB_ACTIONS") == "true"
+    try:
+        checked = check_sheet(assignment, _sheet(Path(ANSWERS), assignment), distributions)
+    except HandfitError as error:
+        print(ci_reports.annotation("error", ANSWERS, None, "No answer sheet", str(error)) if on_github else error)
+        return 1
+    print(*ci_reports.plain_lines(checked.result), sep="\n")
+    if on_github:
+        ci_reports.report_to_github(assignment.title, checked.result, ANSWERS)
+    if junit:
+        write(Path(junit), ci_reports.junit(assignment.title, [checked.result]))
+    return 0 if checked.full_marks else 1
+
+
+def classroom50(bundle: Path, distributions: Distributions) -> int:
+    record = json.loads((bundle / "class.json").read_bytes())
+    login = os.environ.get("OWNER") or os.environ.get("USERNAME", "")
+    entry = record["students"].get(hashed_id(login, record["salt"]))
+    result, notes = StudentResult(login, "", 0), []
+    if entry is None:
+        notes.append(markdown_text(f"No worksheet is issued to the GitHub name {quote(login)}. Tell your instructor."))
+    else:
+        assignment = Assignment.from_json(
+            {**record["assignment"], "students": [{"id": "", "problems": entry["problems"]}]}
+        )
+        try:
+            sheet = _sheet(Path(ANSWERS), assignment)
+        except HandfitError as error:
+            sheet = Sheet.blank(len(assignment.exercises))
+            notes.append(markdown_text(str(error)))
+        result = check_sheet(assignment, sheet, distributions).result
+        notes += [ci_reports.markdown_summary(assignment.title, result)] * (not sheet.empty) + [entry["worksheet"]]
+    write(Path("result.json"), json.dumps(ci_reports.classroom50(result, os.environ), indent=1))
+    write(Path("release-body.md"), "\n\n".join(notes))
+    return 0
+
+
+def gradescope(bundle: Path, distributions: Distributions, root: str = "/autograder") -> int:
+    assignment = Assignment.load(bundle)
+    try:
+        student = _submitter(Path(root) / "submission_metadata.json", assignment)
+        submission = _submitted(Path(root) / "submission", assignment)
+        corrections = Corrections.load(bundle)
+        # An override made with no sheet in the assignment folder was made on the one that Gradescope has.
+        corrections.overrides = [
+            replace(o, made_on=o.made_on if any(o.made_on or ()) else None) for o in corrections.overrides
+        ]
+        result, _, looks, _ = Marker(assignment, corrections, distributions).mark(student, [submission])
+        hidden = [
+            assignment.label(index, step.id)
+            for index, exercise in enumerate(assignment.exercises)
+            for step in exercise.method.asked
+            if exercise.mode is Mode.EXAM or (exercise.mode is Mode.GRADED and step.kind in CHOICES)
+        ]
+        notes = [f"Marked on the worksheet of {student.id}."]
+        if hidden:
+            notes.append("Some steps show only once grades are published.")
+        if result.pending:
+            notes.append(
+                "This score is not final: part of your sheet could not be marked. Mend it, or tell your instructor."
+            )
+        report = ci_reports.gradescope(result, " ".join(notes), hidden)
+        for look in looks:
+            print(printable(f"pending: {look.reason}"))
+        for flag in result.all_flags:  # Only staff see standard output.
+            print(printable(f"{flag.kind}: {flag.evidence}"))
+    except HandfitError as error:
+        report = ci_reports.gradescope(None, str(error))
+    write(Path(root) / "results" / "results.json", json.dumps(report | {"stdout_visibility": "hidden"}, indent=1))
+    return 0
+
+
+def _submitter(metadata: Path, assignment: Assignment) -> Student:
+    try:
+        users: list[dict[str, Any]] = json.loads(metadata.read_bytes())["users"] or []
+    except (OSError, ValueError, KeyError):
+        users = []
+    directory = Directory(assignment.students)
+    for user in users:
+        email, sid = str(user.get("email") or ""), str(user.get("sid") or "")
+        found = directory.matching({"email": email}) or directory.matching(
+            {"id": sid, "login": email.partition("@")[0]}
+        )
+        if len(found) == 1:
+            return found[0]
+    who = (
+        listed(quote(str(user.get("email"))) for user in users) if users else "this submission, which names no student"
+    )
+    raise HandfitError(f"No worksheet is issued to {who}. Ask your instructor to add you to the roster.")
+
+
+def _submitted(folder: Path, assignment: Assignment) -> Submission:
+    """The answer sheet among the files handed in, whatever its name, chosen as `grade` chooses it."""
+    names = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+    items = []
+    for name in [name for name in names if not any(part.startswith((".", "__")) for part in name.parts)][:MOST_FILES]:
+        try:
+            sheet = _sheet(folder / name, assignment)
+            items.append(
+                Item(
+                    name.as_posix(),
+                    sheet=sheet if sheet.is_one else None,
+                    reason="it has no answers.",
+                    notes=sheet.strays,
+                )
+            )
+        except HandfitError as error:
+            items.append(Item(name.as_posix(), reason=error.message))
+    chosen = choose(items, assignment.exercises) if items else None
+    if not chosen or not chosen.sheet or chosen.sheet.empty:
+        reasons = "".join(f" {item.source}: {item.reason}" for item in items[:5])
+        raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{reasons}")
+    sheets = {item.source for item in items if item.sheet}
+    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks and entry.source in sheets]:
+        raise HandfitError(f"There are different answers in {listed(rivals[:5])}. Hand in just one answer sheet.")
+    return Submission(chosen.item.source, chosen.sheet)
+
+
+def main(arguments: Sequence[str], bundle: Path, t_table: str) -> int:
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    kind, *rest = arguments or ["repository"]
+    run: Any = {"repository": repository, "classroom50": classroom50, "gradescope": gradescope}[kind]
+    status: int = run(bundle, Tabulated(json.loads(t_table)), *rest)
+    return status

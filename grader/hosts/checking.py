@@ -1,0 +1,100 @@
+"""A student's own check: the same marking as `grade`, without giving the answers away."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from handfit.core.assignments.answer_sheet import read_token
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import PathLike, read_bytes
+from handfit.core.formulas.distributions import COMPUTED, Distributions
+from handfit.core.limits import MAX_SHEET_BYTES
+from handfit.core.model.problem import Reference
+from handfit.core.model.steps import CHOICES
+from handfit.core.regression.exercise import Exercise, Mode, Verdict
+from handfit.grader.answers.numbers import is_blank
+from handfit.grader.answers.sheet_files import sheet_text
+from handfit.grader.answers.sheet_reading import read_sheet
+from handfit.grader.answers.sheets import Answer, Sheet
+from handfit.grader.answers.strays import with_blanks_queried
+from handfit.grader.results.records import ProblemResult, StepResult, StudentResult, tidy_score
+from handfit.grader.results.scoring import mark_problem
+
+UNWORKABLE = (ArithmeticError, LookupError, ValueError, TypeError, AttributeError)
+WITHHELD = "A choice is marked only after you hand in."
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`assignment` holds just this student. `strays` are the lines of the sheet that have no known label."""
+
+    assignment: Assignment
+    result: StudentResult
+    strays: list[Answer]
+
+    @property
+    def full_marks(self) -> bool:
+        return self.result.score == self.result.max_score
+
+    def answers(self) -> list[str]:
+        """The right answer to each step. Only a practice sheet gives them."""
+        if self.assignment.mode is not Mode.PRACTICE:
+            raise HandfitError("this sheet is graded, so its answers are not shown. Only a practice sheet shows them.")
+        pairs = zip(self.assignment.exercises, self.assignment.students[0].problems, strict=True)
+        return [key.answer(step) for key in (Reference(*pair) for pair in pairs) for step in key.method.asked]
+
+
+def check(sheet: PathLike) -> Checked:
+    """Check an answer sheet that handfit issued. It carries all that is needed."""
+    return check_text(sheet_text(str(sheet), read_bytes(Path(sheet), MAX_SHEET_BYTES)), name=sheet)
+
+
+def check_text(text: str, distributions: Distributions = COMPUTED, name: object = None) -> Checked:
+    assignment = read_token(text, name)
+    try:
+        return check_sheet(assignment, read_sheet(text, assignment.exercises), distributions)
+    except UNWORKABLE as error:
+        if _is_sound(assignment):
+            raise
+        raise HandfitError(f"the `# handfit-check:` line has been changed ({error}). Copy it again.", name) from None
+
+
+def _is_sound(assignment: Assignment) -> bool:
+    """Whether a sheet's own record can be worked at all, so that a failure to mark it is handfit's fault."""
+    try:
+        pairs = zip(assignment.exercises, assignment.students[0].problems, strict=True)
+        return not any(
+            Reference(e, p).why_not(step.id) or len(p.x) != len(p.y) for e, p in pairs for step in e.method.asked
+        )
+    except UNWORKABLE:
+        return False
+
+
+def check_sheet(assignment: Assignment, sheet: Sheet, distributions: Distributions = COMPUTED) -> Checked:
+    """Check a sheet against an assignment of one student."""
+    sheet = with_blanks_queried(sheet, assignment.exercises)
+    problems = tuple(
+        _for_student(exercise, mark_problem(exercise, problem, answers, distributions))
+        for exercise, problem, answers in zip(
+            assignment.exercises, assignment.students[0].problems, sheet.answers, strict=True
+        )
+    )
+    most = tidy_score(sum(step.max_score for problem in problems for step in problem.steps))
+    unchecked = tidy_score(assignment.max_score - most)
+    return Checked(assignment, StudentResult(sheet.id, "", most, problems, unchecked=unchecked), sheet.strays)
+
+
+def _for_student(exercise: Exercise, result: ProblemResult) -> ProblemResult:
+    """No flags, and outside practice no verdict on a choice, which would be its answer."""
+
+    def shown(step: StepResult) -> StepResult:
+        answered = step.verdict is not Verdict.UNREADABLE and not is_blank(step.answer)
+        if exercise.mode is Mode.PRACTICE or exercise.method.steps[step.step].kind not in CHOICES or not answered:
+            return step
+        return StepResult(
+            step.step, step.label, step.answer, Verdict.BLANK, None, 0, 0, WITHHELD, step.line, withheld=True
+        )
+
+    return replace(result, steps=tuple(map(shown, result.steps)), flags=())

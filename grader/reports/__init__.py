@@ -1,0 +1,1 @@
+"""The files that `grade` writes into results/."""

@@ -1,0 +1,206 @@
+"""The class report: who needs attention, where marks were lost, and links to each student's pages."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean, median
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.folder import FEEDBACK, INSTRUCTOR, SOLUTIONS
+from handfit.core.files.disk import safe_name
+from handfit.core.files.rendering import Renderer
+from handfit.core.regression.exercise import Verdict
+from handfit.core.regression.mistake_names import MISTAKE_NAMES
+from handfit.grader.answers.sheets import Place
+from handfit.grader.results.records import OVERRIDDEN, Entry, Fate, Look, StudentResult, placed_steps, shown_score
+from handfit.grader.students.marker import BY_HAND
+
+BANDS = 10
+MOST_NAMES = 60
+MOST_LISTED = 2000
+HEADLINES = 3
+FLAG_NAMES = {
+    "copied": "fits a classmate's data",
+    "no_own_work": "few right means and sums",
+    "id_mismatch": "gives another id",
+    "repeated": "handed in more than once",
+    "late_not_counted": "late work not counted",
+    "blank": "handed in blank",
+}
+
+
+class Mistaken(NamedTuple):
+    """A mistake, the places where it was made, who made it, and the feedback that one of them got."""
+
+    id: str
+    example: str
+    places: set[Place]
+    students: list[StudentResult]
+
+    @property
+    def name(self) -> str:
+        return MISTAKE_NAMES[self.id]
+
+
+def commonest_mistakes(results: Sequence[StudentResult]) -> list[Mistaken]:
+    """A student counts once for a mistake, at however many steps they made it."""
+    found: dict[str, Mistaken] = {}
+    for result in results:
+        for place, step in placed_steps(result.problems):
+            if step.mistake:
+                mistaken = found.setdefault(step.mistake, Mistaken(step.mistake, step.feedback, set(), []))
+                mistaken.places.add(place)
+                if not mistaken.students or mistaken.students[-1] is not result:
+                    mistaken.students.append(result)
+    return sorted(found.values(), key=lambda mistaken: -len(mistaken.students))
+
+
+def _first_losses(result: StudentResult) -> Iterator[Place]:
+    """The first step of each problem to lose marks. One that only follows from another's error is not the first."""
+    for index, problem in enumerate(result.problems):
+        if lost := [step for step in problem.steps if step.lost]:
+            yield index, min(lost, key=lambda step: step.borrowed).step
+
+
+def first_errors(results: Sequence[StudentResult]) -> Counter[Place]:
+    """How many students lost their first mark of a problem at each step."""
+    return Counter(place for result in results for place in _first_losses(result))
+
+
+def step_name(assignment: Assignment, place: Place) -> str:
+    """A step as the worksheet has it, such as `step 5 (slope)` or `problem 2, step 5 (slope)`."""
+    index, step = place
+    method = assignment.exercises[index].method
+    where = f"step {method.numbers[step]}" if step in method.numbers else "the table"
+    name = f"{where} ({method.steps[step].name})"
+    return f"problem {index + 1}, {name}" if len(assignment.exercises) > 1 else name
+
+
+def _named(result: StudentResult) -> Markup:
+    """A student's name and id, as a link to their feedback if they have any."""
+    name = f"{result.name} ({result.id})" if result.name and result.name != result.id else result.id
+    if not result.problems:
+        return Markup.escape(name)
+    return Markup('<a href="{}/{}.html">{}</a>').format(FEEDBACK, quote(safe_name(result.id)), name)
+
+
+def _who(students: Sequence[StudentResult]) -> Markup:
+    names = [_named(student) for student in students[:MOST_NAMES]]
+    more = [f"and {len(students) - MOST_NAMES:,} more"] if len(students) > MOST_NAMES else []
+    return Markup(", ").join([*names, *more])
+
+
+def _solution_links(assignment: Assignment, worksheet: str | None) -> Markup:
+    link = Markup('<a href="../{}/{}/{}.{}">{}</a>')
+    return Markup(" ").join(
+        link.format(INSTRUCTOR, SOLUTIONS, quote(safe_name(worksheet)), form, form.upper())
+        for form in assignment.solutions
+        if worksheet is not None
+    )
+
+
+def _student_rows(
+    assignment: Assignment,
+    results: Sequence[StudentResult],
+    names: Mapping[str | None, str],
+    worksheets: Mapping[str, str | None],
+) -> list[list[str]]:
+    """Pending students come first, then the rest from the lowest score up, and last those who handed in nothing."""
+    ranked = sorted(results, key=lambda r: (not r.pending, r.score is None, r.score or 0, r.name or r.id))
+    rows = []
+    for result in ranked[:MOST_LISTED]:
+        notes = [result.status] if result.status != "graded" else []
+        notes += ["no sheet, only the marks that you entered"] if result.source == BY_HAND else []
+        notes += dict.fromkeys(FLAG_NAMES[flag.kind] for flag in result.all_flags)
+        first = None if result.pending else next(_first_losses(result), None)
+        rows.append([
+            names[result.id], "" if result.score is None else shown_score(result.score), "; ".join(notes),
+            step_name(assignment, first) if first else "",
+            _solution_links(assignment, worksheets.get(result.id, result.id)),
+        ])  # fmt: skip
+    return rows
+
+
+def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> tuple[list[str], list[dict[str, Any]]]:
+    """The outcomes that anyone got, and a row for each step with its count of each."""
+    outcomes: Counter[tuple[Place, str]] = Counter()
+    losses: Counter[Place] = Counter()
+    for result in marked:
+        for place, step in placed_steps(result.problems):
+            outcomes[place, step.outcome] += 1
+            losses[place] += step.lost
+    seen = {outcome for _, outcome in outcomes}
+    columns = [outcome for outcome in (*(verdict.value for verdict in Verdict), OVERRIDDEN) if outcome in seen]
+    firsts = first_errors(marked)
+    return columns, [
+        {
+            "label": assignment.label(*place), "name": assignment.exercises[place[0]].method.steps[place[1]].name,
+            "where": step_name(assignment, place), "first": firsts[place],
+            "points": assignment.exercises[place[0]].method.points[place[1]],
+            "success": min(round(100 - 100 * lost / len(marked)), 99 if lost else 100),
+            "verdicts": [outcomes[place, outcome] for outcome in columns],
+        }
+        for place, lost in losses.items()
+    ]  # fmt: skip
+
+
+def _by_fate(account: Sequence[Entry], names: Mapping[str | None, str]) -> list[dict[str, Any]]:
+    groups = {fate: [entry for entry in account if entry.fate is fate] for fate in Fate}
+    return [
+        {
+            "fate": fate.value, "count": len(entries), "unlisted": max(0, len(entries) - MOST_LISTED),
+            "rows": [[entry.source, names.get(entry.student, ""), entry.reason] for entry in entries[:MOST_LISTED]],
+        }
+        for fate, entries in groups.items()
+        if entries
+    ]  # fmt: skip
+
+
+def _mistake(assignment: Assignment, mistaken: Mistaken) -> dict[str, Any]:
+    places = sorted(mistaken.places, key=lambda place: (place[0], assignment.exercises[place[0]].method.rank[place[1]]))
+    return {
+        "id": mistaken.id, "name": mistaken.name, "example": mistaken.example,
+        "label": ", ".join(assignment.label(*place) for place in places),
+        "where": [step_name(assignment, place) for place in places],
+        "count": len(mistaken.students), "who": _who(mistaken.students),
+    }  # fmt: skip
+
+
+def class_report(
+    render: Renderer,
+    assignment: Assignment,
+    results: Sequence[StudentResult],
+    looks: Sequence[Look],
+    account: Sequence[Entry],
+    worksheets: Mapping[str, str | None],
+) -> str:
+    """`worksheets` has, for each student who is marked on other data, the id whose solution fits, if any.
+
+    The `label`, `name` and `id` of steps and mistakes are all given, since an instructor's own template may use them.
+    """
+    marked = [result for result in results if result.problems and not result.pending]
+    scores, most = [result.score or 0 for result in marked], assignment.max_score
+    bands = Counter(min(int(BANDS * score / (most or 1) + 1e-9), BANDS - 1) for score in scores)
+    verdicts, steps = _by_step(assignment, marked)
+    names: dict[str | None, str] = {result.id: _named(result) for result in results}
+    flags = [[names[r.id], FLAG_NAMES[flag.kind], flag.evidence] for r in results for flag in r.all_flags]
+    low = sorted((r for r, score in zip(marked, scores, strict=True) if score < most / 2), key=lambda r: r.score or 0)
+    return render(
+        "report.html", title=assignment.title, students=len(results), marked=len(marked), max_score=most,
+        mean=round(fmean(scores), 2) if scores else None, median=round(median(scores), 2) if scores else None,
+        bands=[(f"{100 * band // BANDS}–{100 * (band + 1) // BANDS}%", bands[band]) for band in range(BANDS)],
+        steps=steps, verdicts=verdicts, problems=len(assignment.exercises),
+        lost_marks=sum(any(_first_losses(result)) for result in marked), low=_who(low),
+        reteach=sorted((step for step in steps if step["first"]), key=lambda step: -step["first"])[:HEADLINES],
+        mistakes=[_mistake(assignment, mistaken) for mistaken in commonest_mistakes(marked)],
+        flags=flags[:MOST_LISTED], looks=[[k.source, names.get(k.student, ""), k.reason] for k in looks[:MOST_LISTED]],
+        unlisted=max(0, len(flags) - MOST_LISTED) + max(0, len(looks) - MOST_LISTED),
+        roll=_student_rows(assignment, results, names, worksheets),
+        missing=_who([r for r in results if r.status == "missing"]), late=_who([r for r in marked if r.late]),
+        pending=_who([r for r in results if r.pending]), account=_by_fate(account, names),
+    )  # fmt: skip

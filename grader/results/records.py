@@ -1,0 +1,217 @@
+"""The result record. Every report is a view of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from handfit.core.regression.exercise import Verdict
+from handfit.core.text.phrases import counted
+from handfit.grader.answers.sheets import Place
+
+OVERRIDDEN = "overridden"
+
+
+class StepResult(NamedTuple):
+    """`also` lists further mistakes that give the same number, and `cells` a table column's verdict in each row.
+
+    `feedback` never holds a right answer that the student did not write. `override` is an instructor's comment
+    on a decision by hand, and the score is `set_by_hand` unless they only retyped the answer. A `borrowed` step rests
+    on an earlier error. A `withheld` one has no verdict yet.
+    """
+
+    step: str
+    label: str
+    answer: str
+    verdict: Verdict
+    mistake: str | None
+    score: float
+    max_score: float
+    feedback: str
+    line: int | None = None
+    also: tuple[str, ...] = ()
+    cells: tuple[Verdict, ...] = ()
+    override: str | None = None
+    borrowed: bool = False
+    withheld: bool = False
+    set_by_hand: bool = False
+
+    @property
+    def lost(self) -> bool:
+        return self.score < self.max_score
+
+    @property
+    def points(self) -> str:
+        return f"{shown_score(self.score)}/{shown_score(self.max_score)}"
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether marks hang on text that was not understood, and that the instructor has not settled."""
+        unreadable = self.verdict is Verdict.UNREADABLE or Verdict.UNREADABLE in self.cells
+        return unreadable and bool(self.max_score) and self.override is None
+
+    @property
+    def outcome(self) -> str:
+        """The word that stands beside the mark. It is the verdict, unless that did not decide the mark."""
+        if self.set_by_hand:
+            return OVERRIDDEN
+        return "unchecked" if self.withheld else self.verdict.value
+
+    def to_json(self) -> dict[str, Any]:
+        record = dict(zip(self._fields[:8], self, strict=False))
+        return record | {name: value for name, value in zip(self._fields[8:], self[8:], strict=True) if value}
+
+
+class Flag(NamedTuple):
+    """Something for the instructor's eyes only. `problem` counts from 1."""
+
+    kind: str
+    evidence: str
+    problem: int | None = None
+
+
+class Look(NamedTuple):
+    """Input that needs the instructor's eye. If it `costs_marks`, the student's grade is pending."""
+
+    source: str
+    reason: str
+    student: str | None = None
+    costs_marks: bool = False
+
+
+class Fate(str, Enum):
+    """In order of weight, where a file was given twice."""
+
+    NEEDS_A_LOOK = "needs a look"
+    COUNTED = "counted"
+    SUPERSEDED = "superseded"
+    PASSED_OVER = "passed over"
+
+
+class Entry(NamedTuple):
+    """What became of one file, tab, row or line. A look that `costs_marks` leaves the student's grade pending."""
+
+    source: str
+    fate: Fate
+    reason: str = ""
+    student: str | None = None
+    costs_marks: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {"source": self.source, "fate": self.fate.value, "student": self.student, "reason": self.reason}
+
+    @property
+    def look(self) -> Look:
+        return Look(self.source, self.reason, self.student, self.costs_marks)
+
+
+@dataclass(frozen=True)
+class ProblemResult:
+    """`unexplained` counts the wrong answers with no known cause. `fits` is the classmate whose data they fit."""
+
+    steps: tuple[StepResult, ...]
+    flags: tuple[Flag, ...] = ()
+    fits: str = ""
+
+    @property
+    def unexplained(self) -> int:
+        return sum(step.verdict is Verdict.WRONG and not step.mistake for step in self.steps)
+
+    @property
+    def score(self) -> float:
+        return tidy_score(sum(step.score for step in self.steps))
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    """A student with nothing marked has no `problems`, and no score. A `pending` score waits for the instructor.
+
+    A self-check leaves the `unchecked` points out of both the score and `max_score`.
+    """
+
+    id: str
+    name: str
+    max_score: float
+    problems: tuple[ProblemResult, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    source: str = ""
+    submitted: str | None = None
+    late: bool = False
+    pending: bool = False
+    unchecked: float = 0
+
+    @property
+    def score(self) -> float | None:
+        steps = (step for problem in self.problems for step in problem.steps)
+        return tidy_score(sum(step.score for step in steps)) if self.problems else None
+
+    @property
+    def status(self) -> str:
+        if self.pending:
+            return "pending"
+        return "missing" if not self.problems else "late" if self.late else "graded"
+
+    @property
+    def total(self) -> str:
+        """The score in words, with what it leaves open."""
+        score = f"{shown_score(self.score or 0)} of {shown_score(self.max_score)}"
+        if self.pending:
+            return f"{score} so far. It is not final until your instructor has looked at it."
+        if self.unchecked:
+            return (
+                f"{score} points. That leaves out {counted(self.unchecked, 'point')} for the choices that you have "
+                "made, which are marked after you hand in."
+            )
+        return f"{score} points."
+
+    @property
+    def all_flags(self) -> list[Flag]:
+        found = [flag._replace(problem=i) for i, problem in enumerate(self.problems, 1) for flag in problem.flags]
+        return [*found, *self.flags]
+
+    def labelled_steps(self) -> Iterator[tuple[str, StepResult]]:
+        """Each step with its label on the answer sheet: `b`, or `2.b` in a problem set."""
+        for number, problem in enumerate(self.problems, 1):
+            for step in problem.steps:
+                yield f"{number}.{step.label}" if len(self.problems) > 1 else step.label, step
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "status": self.status,
+            "score": self.score,
+            "max_score": self.max_score,
+            "source": self.source,
+            "submitted": self.submitted,
+            "flags": [flag._asdict() for flag in self.all_flags],
+            "problems": [{"score": p.score, "steps": [step.to_json() for step in p.steps]} for p in self.problems],
+        }
+
+
+def placed_steps(problems: Sequence[ProblemResult]) -> Iterator[tuple[Place, StepResult]]:
+    return (((index, step.step), step) for index, problem in enumerate(problems) for step in problem.steps)
+
+
+def tidy_score(score: float) -> float:
+    """A total to four decimals, and as a whole number where it is one."""
+    return _plain(round(round(score, 9), 4))
+
+
+@lru_cache(maxsize=1024)
+def shown_score(score: float) -> str:
+    """A score to two decimals, or to four where two would make part of a point look whole."""
+    rounded = round(score, 2)
+    return f"{tidy_score(score) if rounded == int(rounded) else rounded:.10g}"
+
+
+def share_of(points: float, share: float) -> float:
+    """A step's score. It is not rounded as totals are, or full marks might not add up to the maximum."""
+    return points if share == 1 else _plain(round(points * share, 9))
+
+
+def _plain(score: float) -> float:
+    return int(score) if score == int(score) else score

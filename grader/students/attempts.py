@@ -1,0 +1,145 @@
+"""What the readers of downloads, forms and loose files yield: attempts, each with who sent it and when."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from enum import Enum, auto
+
+from handfit.core.text.times import Moment
+from handfit.grader.answers.sheets import Answer, Sheet
+from handfit.grader.results.records import Entry, Fate, Flag
+
+
+@dataclass(frozen=True)
+class File:
+    """A kept file. `name` is its path from what was given, and `place` its path from the assignment folder.
+
+    `source` is its name in reports, which is tagged if other files have that name too. `run` counts the runs of
+    `grade`, and `sent_by` is the account that a service says it came from. `trouble` says why its
+    content could not be taken, `passed` why it was not wanted, and `stamp` is its time in the zip that was given.
+    """
+
+    name: str
+    digest: str
+    size: int = 0
+    read: Callable[[], bytes] = field(default=bytes, compare=False)
+    trouble: str = ""
+    passed: str = ""
+    stamp: str = ""
+    place: str = ""
+    run: int = 0
+    source: str = ""
+    sent_by: str = ""
+
+
+class Part(Enum):
+    FILE = auto()
+    """A file, or one tab of a workbook."""
+    ROW = auto()
+    LINES = auto()
+    """The lines of a sheet that have no known label."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """One file, tab or row, as it was read. Decisions by hand are kept under its first key, and found under any.
+
+    It has a `sheet`, or else the `reason` why not. Then `notes` has its lines if it is text, and `failure` says
+    whether a reader broke down on it. An item that is nobody's answers, such as a heading, has its `fate` at once.
+    """
+
+    source: str
+    keys: tuple[str, ...] = ()
+    sheet: Sheet | None = None
+    reason: str = ""
+    notes: Sequence[Answer] | None = None
+    failure: bool = False
+    fate: Fate | None = None
+    part: Part = Part.FILE
+    file: File | None = None
+
+    def settled(self, fate: Fate, reason: str) -> Item:
+        return replace(self, fate=fate, reason=reason)
+
+    def passed_over(self, reason: str) -> Item:
+        return self.settled(Fate.PASSED_OVER, reason)
+
+    def entry(self, fate: Fate, reason: str = "") -> Entry:
+        return Entry(self.source, fate, reason)
+
+    def look(self, reason: str) -> Entry:
+        """A look that keeps the student's grade pending."""
+        return Entry(self.source, Fate.NEEDS_A_LOOK, reason, costs_marks=True)
+
+
+@dataclass(frozen=True)
+class Sender:
+    """An `account` of a service, with all that the service says of its owner."""
+
+    service: str
+    account: str
+    identifiers: Mapping[str, str] = field(default_factory=dict, compare=False)
+    name: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One handing in. With no `sender`, only what is typed in it, or what it is `named_for`, says whose it is.
+
+    `order` places it among others by the same clock: a time, or a Canvas attachment number.
+    `doubt` says why it is not known whether it came on time.
+    """
+
+    items: Sequence[Item]
+    sender: Sender | None = None
+    order: tuple[str, float] | None = None
+    submitted: str | None = None
+    late: bool = False
+    doubt: str = ""
+    named_for: str = ""
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [item.sheet for item in self.items if item.sheet]
+
+    def timed(self, moments: Sequence[Moment], due: datetime | None, text: str) -> Attempt:
+        """The attempt at the time that a service wrote as `text`, which can mean any of these moments."""
+        late = {time > due for moment in moments for time in (moment.earliest, moment.latest)} if due else {False}
+        if len(late) != 1:
+            return replace(self, doubt=f"its time, {text}, {_why_unclear(moments)}, so it may be late.")
+        if len(moments) != 1:
+            return replace(self, late=late.pop())
+        time = moments[0].likeliest
+        return replace(self, order=("time", time.timestamp()), submitted=time.isoformat(), late=late.pop())
+
+
+@dataclass(frozen=True)
+class Submission:
+    """An attempt that is filed under a student, with the sheet that counts in it, if it has one.
+
+    `entries` account for its items as they stand if it counts, and `stray_lines` for its sheet's unlabelled lines.
+    It is `vouched` for if a service or the instructor says whose it is, and `confirmed` if the instructor picked it.
+    `keys` are those of its items, and `name` is the name of its sheet's file. The rest is as in `Attempt`.
+    """
+
+    source: str
+    sheet: Sheet | None
+    entries: tuple[Entry, ...] = ()
+    stray_lines: Entry | None = None
+    keys: frozenset[str] = frozenset()
+    name: str = ""
+    sender: Sender | None = None
+    vouched: bool = False
+    confirmed: bool = False
+    order: tuple[str, float] | None = None
+    submitted: str | None = None
+    late: bool = False
+    flags: tuple[Flag, ...] = ()
+
+
+def _why_unclear(moments: Sequence[Moment]) -> str:
+    if not moments:
+        return "is not a time that can be read"
+    return "could have the day or the month first" if moments[1:] else "could be in more than one time zone"

@@ -1,0 +1,66 @@
+"""An override belongs to the answer that it was made on, and comes back for a look if that answer changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.regression.exercise import Verdict
+from handfit.core.text.safe import quote
+from handfit.grader.answers.sheets import Answer
+from handfit.grader.results.records import Look, StepResult, share_of
+from handfit.grader.results.scoring import NO_ANSWER
+from handfit.grader.students.accounting import Marked
+from handfit.grader.students.attempts import Submission
+from handfit.grader.students.corrections import Override
+
+SET_BY_HAND = "Your instructor set this mark."
+
+
+def tied(override: Override, marked: Sequence[Marked], submissions: Sequence[Submission], to_all: bool) -> Override:
+    """The override as made on the sheet that counts now, or on all the sheets that contend."""
+    answers = [one.answer(override.place).as_typed for one in marked] or [""]
+    unread = sorted(key for submission in submissions if not submission.sheet for key in submission.keys)
+    return replace(override, made_on=answers if to_all else answers[:1], beside=[*answers, *unread])
+
+
+def in_force(overrides: Sequence[Override], problem: int, typed: Mapping[str, Answer]) -> dict[str, Override]:
+    """The overrides that hold for one problem's answers, by step."""
+    return {
+        o.step: o
+        for o in overrides
+        if o.problem == problem + 1 and (o.made_on is None or typed.get(o.step, NO_ANSWER).as_typed in o.made_on)
+    }
+
+
+def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResult:
+    """A score set by hand keeps the diagnosis of a wrong answer only while that still loses marks."""
+    override = overrides.get(step.step)
+    if not override:
+        return step
+    if override.share is None:
+        return step._replace(override=override.comment)
+    step = step._replace(score=share_of(step.max_score, override.share), override=override.comment, set_by_hand=True)
+    if step.verdict is Verdict.WRONG and step.lost and not step.borrowed:
+        return step._replace(feedback=f"{step.feedback} {SET_BY_HAND}")
+    return step._replace(feedback=SET_BY_HAND, mistake=None, also=())
+
+
+def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Marked) -> Iterator[Look]:
+    for override in overrides:
+        now = chosen.answer(override.place).as_typed
+        if override.made_on is not None and now not in override.beside:
+            then, now = (quote(text) if text else "blank" for text in (override.made_on[0], now))
+            reason = (
+                f"your override of {assignment.label(*override.place)} was made when the answer was {then}, and now "
+                f"it is {now}. Make it again, or end it with `handfit override --remove`."
+            )
+            yield Look(chosen.submission.source, reason, costs_marks=True)
+
+
+def marked_by_hand(overrides: Sequence[Override], chosen: Marked) -> set[str]:
+    """The keys of the unread files that were there when every step was given its mark by hand."""
+    if not overrides or not all(step.override or not step.max_score for _, step in chosen.steps()):
+        return set()
+    return set.intersection(*(set(override.beside) for override in overrides))
