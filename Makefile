@@ -9,13 +9,14 @@ demo: .venv/installed
 test: .venv/installed tests/browser/node_modules
 	$(BIN)/pytest -n auto --dist loadfile
 
-# mypy cannot follow the mapping of this folder to the name handfit, so it gets a link of that name.
+# Neither mypy nor import-linter can follow the mapping of this folder to the name handfit, so they get a link.
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	links=$$(mktemp -d) && ln -s "$(CURDIR)" $$links/handfit && cd $$links && \
+	links=$$(mktemp -d) && trap 'rm -r $$links' EXIT && ln -s "$(CURDIR)" $$links/handfit && cd $$links && \
+	PYTHONPATH=$$links "$(CURDIR)/$(BIN)/lint-imports" --config "$(CURDIR)/pyproject.toml" --no-cache --no-logo && \
 	MYPYPATH=$$links "$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
-	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %); status=$$?; rm -r $$links; exit $$status
+	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %)
 
 bench: .venv/installed tests/browser/node_modules
 	$(BIN)/python benchmarks/speed.py marking documents commands downloads browser scale

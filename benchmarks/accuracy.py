@@ -13,7 +13,8 @@ from itertools import product
 from students import COUNTS, EVERY, LONG, MISTAKES, SHORT, Stuck, Student, exact, invented
 
 from handfit.core.model.problem import Problem
-from handfit.core.regression.exercise import Clean, Exercise, Variable
+from handfit.core.model.settings import Variable
+from handfit.core.regression.exercise import Clean, Exercise
 from handfit.generator.data.drawing import Drawer
 from handfit.grader.answers.sheets import Answer
 from handfit.grader.results.scoring import mark_problem

@@ -27,7 +27,7 @@ import handfit
 from handfit.core.assignments.answer_sheet import answer_sheet
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.files.rendering import Renderer
-from handfit.core.model.problem import Reference
+from handfit.core.model.reference import Reference
 from handfit.core.regression.exercise import Exercise
 from handfit.core.regression.steps import ASKABLE
 from handfit.core.tables.tables import xlsx_bytes
@@ -80,7 +80,7 @@ def worked(assignment, student, mistaken):
 
 def read_and_mark(assignment, student, text):
     return handfit.mark_problem(
-        assignment.exercises[0], student.problems[0], read_sheet(text, assignment.exercises).answers[0]
+        assignment.exercises[0], student.problems[0], read_sheet(text, assignment.methods).answers[0]
     )
 
 
@@ -115,7 +115,7 @@ def marking():
         )
         exercise = handfit.read_exercise("worst.yaml").assignment.exercises[0]
         problem = Drawer(exercise).draw("")
-        key = Reference(exercise, problem)
+        key = Reference(exercise.method, problem)
         for in_parallel in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
             answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, in_parallel):.2f}" for s in exercise.method.asked}
             worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))

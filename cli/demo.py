@@ -10,8 +10,7 @@ from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.formulas.rounding import shown
-from handfit.core.marking.search.suspects import evaluate
-from handfit.core.model.problem import Values
+from handfit.core.model.values import Values
 from handfit.generator.exports.selfcheck import export_selfcheck
 from handfit.generator.issuing.generating import generate
 from handfit.grader.grading import Graded, grade
@@ -35,10 +34,10 @@ ERRORS: tuple[Mapping[str, str], ...] = (
 def _work(assignment: Assignment, student: Student, errors: Mapping[str, str]) -> dict[str, str]:
     """Go through the steps, rounding each answer as it is written down."""
     exercise = assignment.exercises[0]
-    method, values, answers = exercise.method, Values.of(exercise, student.problems[0]), {}
+    method, values, answers = exercise.method, Values.of(exercise.method, student.problems[0]), {}
     for step in (step for step in method.steps.values() if step.id in method.needed):
         mistake = next((mistake for mistake in step.mistakes if mistake.id == errors.get(step.id)), None)
-        value = evaluate(mistake.routes[0], values) if mistake else values[step.id] * (SLIP if step.id in errors else 1)
+        value = values.by(mistake.routes[0]) if mistake else values[step.id] * (SLIP if step.id in errors else 1)
         answers[method.labels[step.id]] = shown(value, method.decimals[step.id])
         values[step.id] = float(answers[method.labels[step.id]])
     return answers

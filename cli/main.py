@@ -115,7 +115,8 @@ def generate(exercise: str, out: Path, **options: Any) -> None:
     with terminal.progress() as progress:
         issued = handfit.generate(exercise, out, progress=progress, **options)
     kept = len(issued.assignment.students) - len(issued.drawn)
-    say(f"Drew data for {counted(len(issued.drawn), 'student')}" + f"; {kept:,} keep theirs" * bool(kept) + ".")
+    drawn = counted(len(issued.drawn), "student")
+    say(f"Drew data for {drawn}; {kept:,} keep theirs." if kept else f"Drew data for {drawn}.")
     say(f"Hand out each folder in {out / 'students'}, and keep the rest private.")
     terminal.notes(issued.notes)
 

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -16,6 +16,8 @@ from handfit.core.text.phrases import counted
 from handfit.core.text.safe import loggable
 
 if TYPE_CHECKING:
+    from click._termui_impl import ProgressBar
+
     from handfit.core.assignments.exported import Exported
     from handfit.core.files.parallel import Progress
     from handfit.grader.grading import Graded
@@ -38,20 +40,18 @@ def notes(lines: Iterable[str]) -> None:
 @contextmanager
 def progress() -> Iterator[Progress]:
     """A progress bar that appears on a terminal once a run turns out to be long."""
-    start, bars = time.monotonic(), {}
-    display: list[Any] = []
+    start, shown = time.monotonic(), ""
+    bar: ProgressBar[int] | None = None
     with ExitStack() as stack:
 
         def update(task: str, done: int, total: int) -> None:
-            if not display and time.monotonic() - start > LONG_RUN_SECONDS and sys.stderr.isatty():
-                from rich.console import Console
-                from rich.progress import Progress as Display
-
-                display.append(stack.enter_context(Display(console=Console(stderr=True), transient=True)))
-            if display:
-                if task not in bars:
-                    bars[task] = display[0].add_task(task)
-                display[0].update(bars[task], completed=done, total=total)
+            nonlocal bar, shown
+            if time.monotonic() - start < LONG_RUN_SECONDS or not sys.stderr.isatty():
+                return
+            if bar is None or task != shown or bar.finished:
+                stack.close()
+                bar, shown = stack.enter_context(click.progressbar(range(total), label=task, file=sys.stderr)), task
+            bar.update(done - bar.pos)
 
         yield update
 
@@ -70,7 +70,7 @@ def show_checked(checked: Checked, answers: bool) -> None:
     for (label, step), right in zip(steps, key, strict=True):
         outcome = click.style(f"{step.outcome:<11}", fg=COLOURS.get(step.outcome, "red"), bold=True)
         click.echo(outcome + loggable(f"{label}: {step.answer[:60]}"))
-        for words in filter(None, (step.feedback.removeprefix("Correct.").strip(), right and f"Answer: {right}")):
+        for words in filter(None, (step.explanation, right and f"Answer: {right}")):
             for line in fill(words, 89).splitlines():
                 say(f"{'|':>10} {line}")
     say()
@@ -106,7 +106,7 @@ def show_graded(graded: Graded) -> None:
         say("Files, tabs and rows: " + ", ".join(f"{count:,} {fate}" for fate, count in sorted(fates.items())) + ".")
     if firsts := first_errors(marked).most_common(3):
         say("First lost a mark at " + "; ".join(f"{step_name(graded.assignment, at)}: {n}" for at, n in firsts))
-    if mistakes := commonest_mistakes(marked)[:3]:
+    if mistakes := commonest_mistakes(graded.assignment, marked)[:3]:
         say("Commonest mistakes: " + "; ".join(f"{m.name} ({len(m.students)})" for m in mistakes))
     _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in graded.changes])
     _listing("Flags", [f"{s.id}: {flag.kind}. {flag.evidence}" for s in graded.students for flag in s.all_flags])

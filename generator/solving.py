@@ -10,9 +10,12 @@ from pathlib import Path
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import PathLike
 from handfit.core.limits import MAX_SOLVE_ROWS
-from handfit.core.model.problem import Problem, Reference
+from handfit.core.model.method import P_DECIMALS
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Variable
 from handfit.core.model.steps import Kind
-from handfit.core.regression.exercise import Exercise, Variable
+from handfit.core.regression.exercise import Exercise
 from handfit.core.regression.notations import DEFAULT_NOTATION, NOTATIONS
 from handfit.core.regression.steps import STEPS
 from handfit.core.tables.datasets import Wanted, read_data
@@ -20,11 +23,14 @@ from handfit.core.text.phrases import counted, suggest
 
 EVERY_STEP = tuple(step.id for step in STEPS if step.askable and not step.family and step.kind is not Kind.MEANING)
 
+P_VALUES = tuple(step.id for step in STEPS if step.kind is Kind.PROBABILITY)
+
 
 @dataclass(frozen=True)
 class Solved:
     """`reference` has each step's exact value by id. `notes` say what in the file was not used."""
 
+    exercise: Exercise
     reference: Reference
     name: str
     notes: Sequence[str] = ()
@@ -38,7 +44,7 @@ class Solved:
     def steps(self) -> dict[str, float]:
         """Each numeric step that can be computed."""
         return {
-            step.id: (int if step.counts else float)(self.reference[step.id])
+            step.id: (int if step.counts else float)(self.reference.number(step.id))
             for step in self.reference.method.asked
             if step.routes and step.id not in self.undefined
         }
@@ -49,11 +55,11 @@ class Solved:
         from handfit.generator.documents.solutions import Solution
         from handfit.generator.documents.student_files import check_fonts, document
 
-        render, exercise = Renderer(form), self.reference.exercise
+        render, exercise = Renderer(form), self.exercise
         subtitle = f"{exercise.y.name} on {exercise.x.name}: {counted(exercise.n[0], 'point')} from {self.name}"
         if form == "pdf":
             check_fonts(subtitle)
-        problems = [Solution(self.reference, render).values()]
+        problems = [Solution(exercise, self.reference, render).values()]
         values = {"title": exercise.title, "subtitle": subtitle, "paper": paper, "problems": problems}
         return document(render, "solution.jinja", stem, values, subtitle)
 
@@ -68,7 +74,7 @@ def solve(
     found = read_data(Path(data), MAX_SOLVE_ROWS, Wanted("name them with --x and --y", x, y, tab))
     exercise = Exercise(
         x=Variable(found.x_name[:60]), y=Variable(found.y_name[:60]), n=(len(found.x), len(found.x)), steps=EVERY_STEP,
-        decimals={"default": decimals, "p_b": max(decimals, 3), "p_a": max(decimals, 3)},
+        decimals={"default": decimals, **dict.fromkeys(P_VALUES, max(decimals, P_DECIMALS))},
         alpha=alpha, tails=tails, notation=notation,
     )  # fmt: skip
-    return Solved(Reference(exercise, Problem(found.x, found.y)), Path(data).name, found.notes)
+    return Solved(exercise, Reference(exercise.method, Problem(found.x, found.y)), Path(data).name, found.notes)

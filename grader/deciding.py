@@ -41,16 +41,16 @@ def override(
     def decide(intake: Intake, corrections: Corrections) -> None:
         assignment = intake.assignment
         who = Directory(assignment.students).one(student)
-        index, name = place = place_label(step, assignment.exercises) or (0, "")
-        if (points := assignment.exercises[index].method.points.get(name)) is None:
+        index, name = place = place_label(step, assignment.methods) or (0, "")
+        if (points := assignment.methods[index].points.get(name)) is None:
             raise HandfitError(f"{quote(step)} is not a step of this assignment. {suggest(step, assignment.labels())}")
         if score is not None and not 0 <= score <= points:
             raise HandfitError(f"the score for {step} must be from 0 to {points:g}.")
         marker, submissions = Marker(assignment, corrections), intake.submissions.get(who.id, [])
         if answer and not is_blank(answer):
             try:
-                exercise = assignment.exercises[index]
-                read_answer(exercise, exercise.method.steps[name], answer, marker.worksheet(who).problems[index])
+                method = assignment.methods[index]
+                read_answer(method, method.steps[name], answer, marker.worksheet(who).problems[index])
             except Unreadable as reason:
                 raise HandfitError(f"{quote(answer)} cannot be read: {reason}. Type the answer alone.") from None
         share = None if score is None else score / (points or 1)

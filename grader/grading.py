@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import shutil
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
@@ -22,6 +20,7 @@ from handfit.core.files.rendering import Renderer
 from handfit.core.tables.tables import csv_bytes, xlsx_bytes
 from handfit.grader.intake import store
 from handfit.grader.intake.placing import Intake
+from handfit.grader.reports import results_file
 from handfit.grader.reports.class_report import class_report
 from handfit.grader.reports.feedback_page import feedback_page
 from handfit.grader.reports.grade_table import grade_rows
@@ -31,9 +30,9 @@ from handfit.grader.students.corrections import Corrections
 from handfit.grader.students.marker import Marker
 from handfit.grader.students.overrides import tied
 
-WRITTEN = ("results.json", "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
+WRITTEN = (results_file.NAME, "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
-Change = tuple[str, float | None, float | None]
+ScoreChange = tuple[str, float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Graded:
     looks: list[Look]
     account: list[Entry]
     intake: Intake
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ScoreChange] = field(default_factory=list)
     trial: bool = False
 
     def feedback_path(self, student: str) -> Path:
@@ -78,7 +77,7 @@ def grade(folder: PathLike, *paths: PathLike, progress: Progress = quietly) -> G
 def _trial(folder: Path, key: bytes, progress: Progress) -> Graded:
     assignment = Assignment.load(folder)
     file = File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
-    graded = _mark_class(folder, assignment, Corrections(), Intake(assignment, [[file]], {}), None, progress)[0]
+    graded = _mark_class(folder, assignment, Corrections(), Intake(assignment, [[file]], {}), None, progress)
     return replace(graded, trial=True)
 
 
@@ -104,9 +103,9 @@ def regrade(
         if paths or not intake or corrections.assigned != assigned:
             intake = Intake(assignment, store.kept(folder), corrections.assigned)
         with disk.drafted(folder / RESULTS) as draft:
-            before = _earlier_scores(folder / RESULTS / "results.json")
-            graded, records = _mark_class(folder, assignment, corrections, intake, draft, progress)
-            _write_results(graded, records, corrections, draft)
+            before = results_file.earlier_scores(folder / RESULTS)
+            graded = _mark_class(folder, assignment, corrections, intake, draft, progress)
+            _write_results(graded, corrections, draft)
             _keep_strangers(folder / RESULTS, draft)
     moved = [(r.id, before[r.id], r.score) for r in graded.students if before.get(r.id, r.score) != r.score]
     return replace(graded, changes=moved)
@@ -128,12 +127,11 @@ Job = tuple[Student, list[Submission], bool]
 
 
 class Done(NamedTuple):
-    """One student's outcome, as a worker sends it back. `record` is their line of results.json."""
+    """One student's outcome, as a worker sends it back."""
 
     result: StudentResult
     entries: list[Entry]
     looks: list[Look]
-    record: str
 
 
 def _worker(
@@ -154,7 +152,7 @@ def _worker(
         if result.problems and draft:
             page = feedback_page(render, assignment, marker.worksheet(student), result)
             disk.write(feedback_file(draft, result.id), page)
-        return Done(result, entries, looks, json.dumps(result.to_json()))
+        return Done(result, entries, looks)
 
     return mark
 
@@ -166,7 +164,7 @@ def _mark_class(
     intake: Intake,
     draft: Path | None,
     progress: Progress,
-) -> tuple[Graded, list[str]]:
+) -> Graded:
     """Mark every student, and write their feedback pages into `draft`."""
     jobs = [
         (student, intake.submissions.get(student.id, []), student.id in intake.waiting)
@@ -178,8 +176,7 @@ def _mark_class(
     account = _account([*intake.entries, *(entry for one in done for entry in one.entries)])
     looks = [entry.look for entry in account if entry.fate is Fate.NEEDS_A_LOOK]
     looks += [look for one in done for look in one.looks]
-    graded = Graded(assignment, folder, [one.result for one in done], looks, account, intake)
-    return graded, [one.record for one in done]
+    return Graded(assignment, folder, [one.result for one in done], looks, account, intake)
 
 
 def _account(entries: Iterable[Entry]) -> list[Entry]:
@@ -196,20 +193,12 @@ def _in_reading_order(entry: Entry) -> tuple[str, int, str]:
     return (file, len(line), line) if file else (line, 0, "")
 
 
-def _write_results(graded: Graded, records: Sequence[str], corrections: Corrections, draft: Path) -> None:
+def _write_results(graded: Graded, corrections: Corrections, draft: Path) -> None:
     assignment = graded.assignment
-    lists = {
-        "students": records,
-        "needs_a_look": [json.dumps(look._asdict()) for look in graded.looks],
-        "account": [json.dumps(entry.to_json()) for entry in graded.account],
-    }
-    with (draft / "results.json").open("w", encoding="utf-8", newline="\n") as record:
-        record.write(f'{{"format": 1, "title": {json.dumps(assignment.title)}')
-        for name, lines in lists.items():
-            record.write(f', "{name}": [')
-            record.writelines(f"{',' if place else ''}\n{line}" for place, line in enumerate(lines))
-            record.write("\n]")
-        record.write("}\n")
+    disk.write(
+        draft / results_file.NAME,
+        results_file.results_json(assignment.title, graded.students, graded.looks, graded.account),
+    )
     rows = grade_rows(assignment, graded.students)
     disk.write(draft / "grades.csv", csv_bytes(rows))
     disk.write(draft / "grades.xlsx", xlsx_bytes({"Grades": rows}))
@@ -218,14 +207,6 @@ def _write_results(graded: Graded, records: Sequence[str], corrections: Correcti
     worksheets = {student: draw[0] if draw in current else None for student, draw in corrections.worked.items()}
     report = class_report(render, assignment, graded.students, graded.looks, graded.account, worksheets)
     disk.write(draft / "report.html", report)
-
-
-def _earlier_scores(path: Path) -> dict[str, float | None]:
-    """The last run's scores, unless its record is spoilt. It has a student to a line, with the id and score first."""
-    with suppress(FileNotFoundError, ValueError, KeyError), path.open(encoding="utf-8") as lines:
-        heads = (line.partition(', "max_score": ')[0] + "}" for line in lines if line.startswith('{"id": '))
-        return {head["id"]: head["score"] for head in map(json.loads, heads)}
-    return {}
 
 
 def _keep_strangers(results: Path, draft: Path) -> None:

@@ -6,15 +6,25 @@ from pathlib import Path
 
 from handfit.core.assignments.answer_sheet import answer_sheet
 from handfit.core.assignments.assignment import Assignment
-from handfit.core.model.problem import Problem, Reference
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
 from handfit.core.regression.exercise import Exercise
 from handfit.grader.results.scoring import mark_problem
 
+ROOT = Path(__file__).parent.parent
 DWARFS = Problem(tuple("876543210"), ("12", "10", "8", "11", "6", "7", "2", "3", "3"))
 MARKS = Problem(tuple("01231122330"), ("10", "40", "70", "100", "30", "45", "55", "40", "85", "90", "5"))
 FALLING = Problem(tuple("12345"), tuple("54542"))
 # Means 6 and 50; SSx 72, SSy 1272, SP 270; b 3.75, a 27.5; SSR 1012.5, SSE 259.5.
 CLEAN = Problem(("2", "3", "4", "5", "6", "7", "10", "11"), ("25", "43", "44", "53", "54", "52", "57", "72"))
+
+
+def modules():
+    """The path of each module of the package, by its name."""
+    paths = (
+        path for folder in ("cli", "core", "generator", "grader") for path in sorted((ROOT / folder).rglob("*.py"))
+    )
+    return {".".join(("handfit", *path.relative_to(ROOT).with_suffix("").parts)): path for path in paths}
 
 
 def mark(data, answers, **settings):
@@ -49,7 +59,7 @@ def student(who, folder="hw"):
 def key(who, folder="hw"):
     """A student's right answers, by label."""
     assignment, found = student(who, folder)
-    references = [Reference(*pair) for pair in zip(assignment.exercises, found.problems, strict=True)]
+    references = [Reference(*pair) for pair in zip(assignment.methods, found.problems, strict=True)]
     return dict(zip(assignment.labels(), (r.answer(s) for r in references for s in r.method.asked), strict=True))
 
 

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import flags, scores, sheet, write, write_zip
+from helpers import ROOT, flags, modules, scores, sheet, write, write_zip
 
 import handfit
 from handfit.core.regression.notations import NOTATIONS
@@ -19,7 +19,6 @@ from handfit.core.regression.steps import ASKABLE, STEPS
 from handfit.generator.authoring.exercise_files import EXERCISE_KEYS, WHOLE_SET_KEYS
 from handfit.generator.bundles.pages import PYODIDE_VERSION
 
-ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
 
@@ -59,18 +58,9 @@ def test_the_documented_examples_work(run):
     assert blocks("README.md", "text")[0] in run("check", write("a.txt", answers), status=1).out
 
 
-@pytest.mark.parametrize(
-    "module",
-    [
-        "core.model.problem",
-        "grader.results.scoring",
-        "grader.answers.numbers",
-        "grader.answers.equations",
-        "grader.answers.choices",
-    ],
-)
+@pytest.mark.parametrize("module", [name for name, path in modules().items() if ">>> " in path.read_text("utf-8")])
 def test_the_examples_in_docstrings(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"handfit.{module}"))
+    failed, tried = doctest.testmod(importlib.import_module(module))
     assert tried and not failed
 
 
@@ -119,6 +109,9 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
     )
     shutil.unpack_archive(next((source / "dist").iterdir()), tmp_path / "site", "zip")
     assert sorted(path.name.partition("-")[0] for path in (tmp_path / "site").iterdir()) == ["handfit", "handfit"]
+    assert [
+        path for path in modules().values() if not (tmp_path / "site/handfit" / path.relative_to(ROOT)).exists()
+    ] == []
     script = "import handfit; print(handfit.__file__, handfit.demo('d').students[0].score); handfit.export_github('d')"
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     where, score = subprocess.check_output(

@@ -16,10 +16,9 @@ from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import decode
 from handfit.core.limits import MAX_SHEET_BYTES
-from handfit.core.model.method import Method, per_method
 from handfit.core.model.problem import Problem
+from handfit.core.model.settings import Mode
 from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.exercise import Exercise, Mode, Variable
 from handfit.core.text.safe import printable
 
 CHECK_LINE = re.compile(r"#\s*handfit-check:\s*([\w=-]+)", re.IGNORECASE)
@@ -32,19 +31,6 @@ HINTS = {
     Kind.DECISION: ": reject, or do not reject",
     Kind.MEANING: ": a letter from the worksheet",
 }
-CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
-
-
-@per_method
-def _for_checking(method: Method) -> dict[str, object]:
-    """An exercise without what it wishes of the data, which would hint at the answers.
-
-    Defaults are left out to keep the line short, so a default cannot change within a format.
-    """
-    exercise, usual = method.exercise, Exercise().to_json()
-    x, y = (Variable(variable.name, variable.unit) for variable in (exercise.x, exercise.y))
-    record = replace(exercise, x=x, y=y).to_json()
-    return {key: value for key, value in record.items() if value != usual[key] and key not in CHECKING_IGNORES}
 
 
 def public(problem: Problem, mode: Mode) -> Problem:
@@ -57,7 +43,7 @@ def public_record(assignment: Assignment, student: Student) -> dict[str, Any]:
     return {
         "format": 1,
         "title": assignment.title,
-        "exercises": [_for_checking(exercise.method) for exercise in assignment.exercises],
+        "exercises": [exercise.for_checking for exercise in assignment.exercises],
         "students": [
             {"id": "", "problems": [public(problem, assignment.mode).to_json() for problem in student.problems]}
         ],

@@ -11,8 +11,10 @@ from typing import Any
 
 from handfit.core.assignments.folder import OWN_TEMPLATES, RECORD
 from handfit.core.errors import HandfitError
+from handfit.core.model.method import Method
 from handfit.core.model.problem import Problem
-from handfit.core.regression.exercise import Exercise, Mode
+from handfit.core.model.settings import Mode
+from handfit.core.regression.exercise import Exercise
 from handfit.core.text.times import zone
 
 FORMAT = 1
@@ -59,6 +61,10 @@ class Assignment:
     first_title: str | None = None
 
     @property
+    def methods(self) -> list[Method]:
+        return [exercise.method for exercise in self.exercises]
+
+    @property
     def max_score(self) -> float:
         return sum(sum(exercise.method.points.values()) for exercise in self.exercises)
 
@@ -103,14 +109,7 @@ class Assignment:
         return cls(**values)
 
     def dumps(self) -> str:
-        """The record as JSON, with a line for each student."""
-        lines = []
-        for key, value in self.to_json().items():
-            if isinstance(value, list) and value:
-                lines.append(f'"{key}": [\n' + ",\n".join(json.dumps(item) for item in value) + "\n]")
-            else:
-                lines.append(f'"{key}": {json.dumps(value)}')
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        return json.dumps(self.to_json()) + "\n"
 
     @staticmethod
     def templates(folder: Path) -> Path | None:

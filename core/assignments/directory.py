@@ -116,10 +116,10 @@ class Directory:
         return next(filter(None, found), None) or self.named(value) or self.spelt_like(value)
 
     def one(self, value: str) -> Student:
-        if len(found := self.typed(value)) != 1:
-            raise HandfitError(
-                f"{quote(value)} is {'more than one' if found else 'no'} student of this assignment. Give an id."
-            )
+        if not (found := self.typed(value)):
+            raise HandfitError(f"{quote(value)} is no student of this assignment. Give an id.")
+        if len(found) > 1:
+            raise HandfitError(f"{quote(value)} is more than one student of this assignment. Give an id.")
         return found[0]
 
     def matching(self, identifiers: Mapping[str, str]) -> list[Student]:

@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 from handfit.core.errors import HandfitError
 from handfit.core.formulas.rounding import minus
 from handfit.core.formulas.typeset import LATEX, MATHML, TEXT, TYPST, Dialect, markdown_text, typst_string
+from handfit.core.text.phrases import capitalised
 from handfit.core.text.safe import printable
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
@@ -94,6 +95,7 @@ def _environment(form: str, own: Path | None) -> ImmutableSandboxedEnvironment:
         "literal": lambda value: Markup(typst_string(str(value))),
         "number": lambda value: minus(f"{value:g}"),
         "aligned": aligned,
+        "capitalised": capitalised,
     }
     return environment
 

@@ -29,8 +29,13 @@ FAILURES = (ArithmeticError, ValueError, IndexError)
 """What a formula raises where it has no value."""
 
 
+DATA = ("x", "y")
+TABLE_COLUMN = "table_"
+"""What the name of a column of the working table starts with."""
+
+
 def is_column(name: str) -> bool:
-    return name in ("x", "y") or name.startswith("table_")
+    return name in DATA or name.startswith(TABLE_COLUMN)
 
 
 class Formula:
@@ -42,18 +47,34 @@ class Formula:
         self.sums = "S(" in text
         self.inputs: tuple[str, ...] = tuple(dict.fromkeys(NAME.findall(self._source)))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[str], Formula], tuple[str]]:
         return formula, (self.text,)
 
     @cached_property
     def tree(self) -> ast.expr:
         return ast.parse(self.text, mode="eval").body
 
-    def exactly(self, values: Mapping[str, Any]) -> Any:
-        return self._exact(*[values[name] for name in self.inputs])
+    @cached_property
+    def term(self) -> Formula:
+        """What is added up, in a formula that is one sum. Any other formula is its own term."""
+        match self.tree:
+            case ast.Call(ast.Name("S"), [inner]):
+                return formula(ast.unparse(inner))
+        return self
 
     @cached_property
-    def _exact(self) -> Callable[..., Any]:
+    def table(self) -> str:
+        """The printed table that a student needs for it: `t`, `F` or none."""
+        if "f_point(" in self.text:
+            return "F"
+        return "t" if "t_above(" in self.text or "t_point(" in self.text else ""
+
+    def exactly(self, values: Mapping[str, object]) -> exact.Real | exact.Column:
+        value = self._exact(*[values[name] for name in self.inputs])
+        return Fraction(value) if isinstance(value, int) else value
+
+    @cached_property
+    def _exact(self) -> Callable[..., exact.Real | exact.Column]:
         return _function(self.inputs, self._source, _EXACT)
 
     @cached_property
@@ -80,7 +101,7 @@ class Formula:
 formula = cache(Formula)
 
 
-def _function(names: Sequence[str], code: str, functions: Mapping[str, Any]) -> Callable[..., Any]:
+def _function(names: Sequence[str], code: str, functions: Mapping[str, object]) -> Callable[..., Any]:
     made: Callable[..., Any] = eval(f"lambda {', '.join(names)}: {code}", dict(functions))
     return made
 
@@ -144,15 +165,15 @@ def _z_point(area: float) -> float:
     return -NormalDist().inv_cdf(area)
 
 
-_SHARED: Mapping[str, Any] = {"sign": lambda value: -1 if value < 0 else 1}
-_EXACT: Mapping[str, Any] = {
+_SHARED: Mapping[str, object] = {"sign": lambda value: -1 if value < 0 else 1}
+_EXACT: Mapping[str, object] = {
     **_SHARED,
     "S": exact.Column.total,
     "cell": lambda value: value,
     "sqrt": exact.root,
     "count": lambda column: Fraction(len(column)),
 }
-_FLOAT: Mapping[str, Any] = {
+_FLOAT: Mapping[str, object] = {
     **_SHARED,
     "total": _total,
     "difference": _difference,

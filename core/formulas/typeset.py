@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
+from unicodedata import normalize
 
 from handfit.core.formulas.rounding import minus
-from handfit.core.regression.notations import plain
 from handfit.core.text.safe import printable
 
 SUM, PRODUCT, SIGMA, ATOM = range(4)
@@ -203,3 +203,10 @@ class Printer:
         degrees = [d.numeral("1"), between] if function == "f_point" else []
         under = d.join(d.word(area), between, *degrees, self(arguments[1]))
         return d.subscript.format(d.letter("F" if degrees else "t"), under), ATOM
+
+
+def plain(symbol: str) -> str:
+    """A symbol as plain text."""
+    base, _, subscript = normalize("NFC", symbol).partition("_")
+    worded = len(subscript) > 2 or (subscript and len(base) > 1 and base.islower())
+    return f"{base} {subscript}" if worded else base + subscript

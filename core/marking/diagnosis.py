@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import Window, Written, fixed, places
+from handfit.core.marking.causes import Cause, PenSlip, WrongMethod
 from handfit.core.marking.search.efforts import BOUNDING, CUTTING, LIKELY, LONGER
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.pools import Pool, extent, within
 from handfit.core.marking.search.replay import Replay
 from handfit.core.marking.search.replay_search import ReplaySearch
 from handfit.core.marking.search.suspects import Suspect, scratch_behind, suspects
-from handfit.core.model.problem import Values
 from handfit.core.model.steps import Kind, Route, Step
 
 NEAR = 0.15
@@ -26,44 +26,41 @@ LIKELIEST = 3
 """Nearer than that, only so many results of each route can show a mistake in scratch work."""
 
 
-class Cause(NamedTuple):
-    """A mistake found in the work, with the values that the student may have gone on with because of it.
+class Diagnosis(NamedTuple):
+    """A cause, and as `seeds` the values that the student may have gone on with because of it, by step.
 
     It is `certain` if it was made at the step itself, and no arithmetic slip is likely to give the same number.
     """
 
-    id: str
-    suspect: Suspect | None = None
-    seeds: dict[str, Pool] | None = None
-    detail: tuple[Any, ...] = ()
+    cause: Cause
+    seeds: Mapping[str, Pool] = {}
     certain: bool = False
 
 
 _route = cache(Route)
 
 
-def known_values(evidence: Evidence, before: Step) -> dict[str, Any]:
-    """The data, and the student's own numbers for the steps before this one."""
+def known_values(evidence: Evidence, before: Step) -> dict[str, float]:
+    """The student's own numbers for the steps before this one."""
     rank = evidence.truth.method.rank
-    earlier = {name: written.value for name, written in evidence.written.items() if rank[name] < rank[before.id]}
-    return evidence.truth.givens | earlier
+    return {name: written.value for name, written in evidence.written.items() if rank[name] < rank[before.id]}
 
 
-def diagnose(own: ReplaySearch, step: Step, written: Written) -> list[Cause]:
+def diagnose(own: ReplaySearch, step: Step, written: Written) -> list[Diagnosis]:
     """Every known mistake that gives the written number, the likeliest first.
 
     A lost sign is likelier than a mistake in scratch work that happens to have the same effect.
     """
     methods, slips = _method_mistakes(own, step, written), list(_slips(own, step, written))
-    if slips and slips[0].id == "sign_flipped":
-        methods = [cause for cause in methods if cause.suspect and not cause.suspect.routes]
-    return methods + slips
+    if PenSlip.SIGN in slips:
+        methods = [found for found in methods if isinstance(found.cause, WrongMethod) and found.cause.steps[0] is step]
+    return methods + [Diagnosis(slip) for slip in slips]
 
 
-def _method_mistakes(own: ReplaySearch, step: Step, written: Written) -> list[Cause]:
+def _method_mistakes(own: ReplaySearch, step: Step, written: Written) -> list[Diagnosis]:
     evidence, method = own.evidence, own.evidence.truth.method
     window, known = evidence.window(step, written), known_values(evidence, step)
-    usual = Values(method, known)
+    usual = evidence.truth.starting_from(known)
     try:
         right = usual[step.id]
     except FAILURES:
@@ -73,7 +70,7 @@ def _method_mistakes(own: ReplaySearch, step: Step, written: Written) -> list[Ca
     near = [
         suspect
         for suspect in suspects(method, step, frozenset(evidence.written))
-        if far or suspect.mistake.id != "slope_two_points"
+        if far or not suspect.mistake.only_if_far
         if not suspect.routes or _plausible(own, suspect, step, far)
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
@@ -86,12 +83,12 @@ def _method_mistakes(own: ReplaySearch, step: Step, written: Written) -> list[Ca
         coarse = written.coarse_window(method.decimals[step.id], step.figures)
         attempts += [(BOUNDING, window, direct), (LIKELY, coarse or window, direct if coarse else [])]
     for effort, target, tried in attempts:
-        found: dict[str, Cause] = {}
+        found: dict[str, Diagnosis] = {}
         for suspect in tried if effort is LIKELY or not own.exhausted else ():
             if suspect.mistake.id not in found and (
-                cause := _reproduced(own.replay(effort), suspect, step, target, far)
+                diagnosis := _reproduced(own.replay(effort), suspect, step, target, far)
             ):
-                found[cause.id] = cause._replace(certain=far and effort is LIKELY and not suspect.routes)
+                found[suspect.mistake.id] = diagnosis._replace(certain=far and effort is LIKELY and not suspect.routes)
         if found:
             return list(found.values())
     return []
@@ -119,7 +116,7 @@ def _cuts_off(evidence: Evidence) -> bool:
     )
 
 
-def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window, far: bool) -> Cause | None:
+def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window, far: bool) -> Diagnosis | None:
     blame = frozenset([step.id])
     seeds: dict[str, Pool] = {}
     for place, mistake in suspect.made:
@@ -133,11 +130,11 @@ def _reproduced(replay: Replay, suspect: Suspect, step: Step, window: Window, fa
             return None
     elif not seeds[step.id]:
         return None
-    for name, text in suspect.mistake.drags.items():
-        dragged = replay.method.steps[name]
-        values = replay.base.follow(dragged, _route(text)) if replay.base else {}
+    for name, text in suspect.mistake.also_spoils.items():
+        spoilt = replay.method.steps[name]
+        values = replay.base.follow(spoilt, _route(text)) if replay.base else {}
         seeds[name] = dict.fromkeys(values, blame)
-    return Cause(suspect.mistake.id, suspect, seeds)
+    return Diagnosis(WrongMethod(suspect.mistake, tuple(place for place, _ in suspect.made)), seeds)
 
 
 def _fitting(replay: Replay, values: Pool, window: Window) -> Pool:
@@ -153,7 +150,7 @@ def _outcomes(replay: Replay, step: Step, routes: Sequence[Route]) -> Pool:
     return {value: blame for route in routes for value, blame in replay.follow(step, route, whole=True).items()}
 
 
-def _slips(own: ReplaySearch, step: Step, written: Written) -> Iterator[Cause]:
+def _slips(own: ReplaySearch, step: Step, written: Written) -> Iterator[PenSlip]:
     """Slips of the pen, which can happen at any step."""
     if step.counts or not written.value:
         return
@@ -166,12 +163,12 @@ def _slips(own: ReplaySearch, step: Step, written: Written) -> Iterator[Cause]:
     decimals = evidence.truth.method.decimals[step.id]
     flipped = evidence.window(step, written._replace(value=-written.value))
     if within(results, flipped) or any(search and search.match(step, flipped) for search in (own.base, own)):
-        yield Cause("sign_flipped")
+        yield PenSlip.SIGN
     shown = max(written.decimals, places(written.value, 0, 2))
     for shift in (-3, -2, -1, 1, 2, 3):
         moved = Written(written.value * 10.0**shift, shown - shift)
         if within(results, moved.window(min(decimals, max(moved.decimals, 0)))) and step.kind is not Kind.PROBABILITY:
-            yield Cause("decimal_point_slipped")
+            yield PenSlip.DECIMAL_POINT
             break
     if written.decimals <= decimals + 4:
         shown = max(written.decimals, places(written.value, decimals, step.figures))
@@ -180,7 +177,7 @@ def _slips(own: ReplaySearch, step: Step, written: Written) -> Iterator[Cause]:
             fixed(value, shown) for value in (evidence.truth[step.id], next(iter(results))) if type(value) is float
         }
         if any(_transposed(typed, right) for right in rights):
-            yield Cause("digits_transposed")
+            yield PenSlip.TRANSPOSED
 
 
 def _transposed(typed: str, right: str) -> bool:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 from handfit.core.formulas.rounding import Written, places
-from handfit.core.marking.diagnosis import Cause, diagnose
+from handfit.core.marking.causes import WrongMethod
+from handfit.core.marking.diagnosis import diagnose
+from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.efforts import CUTTING, LIKELY, WIDE
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.pools import BLAMELESS, LARGEST, Blame, Pool, Span, ends
+from handfit.core.marking.search.pools import LARGEST, Pool, Span, ends
 from handfit.core.marking.search.replay_search import Match
 from handfit.core.marking.search.search_order import SearchOrder
 from handfit.core.marking.shared_causes import shared_cause
-from handfit.core.model.problem import Values
-from handfit.core.model.steps import Kind, Route, Step
-from handfit.core.regression.exercise import Verdict
+from handfit.core.model.steps import Kind, Step
+from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
 
 CORRECT = Verdict.CORRECT  # Before Python 3.12, looking a member up is slow enough to show in every step.
 SHARED_CAUSES_TRIED = 3
@@ -26,47 +27,40 @@ SLACK = 0.002
 number this close to a replayed one shows the right method well enough."""
 
 
-class Finding(NamedTuple):
-    """`blame` names the earlier errors that the number follows from, and `route` the way in which it does."""
-
-    verdict: Verdict
-    written: Written
-    blame: Blame = BLAMELESS
-    causes: Sequence[Cause] = ()
-    route: Route | None = None
-
-
 class Judge:
-    """Each further error with no known cause uses up some of the budget: such a sheet repays little searching."""
+    """`honest` searches the work as it should have gone, and `own` what follows from the student's errors.
+
+    Each further error with no known cause uses up some of the budget: such a sheet repays little searching.
+    """
 
     def __init__(self, truth: Values, budget: int) -> None:
-        self.evidence = Evidence(truth, budget=max(0, budget - KEPT_BACK * len(truth["x"])))
+        self.evidence = Evidence(truth, budget=max(0, budget - KEPT_BACK * len(truth.x)))
         self.method = truth.method
-        self.findings: dict[str, Finding] = {}
+        self.findings: dict[str, NumberFinding] = {}
         self.searches = SearchOrder(self.evidence)
         self.honest, self.own = self.searches.honest, self.searches.own
 
-    def note(self, step: Step, readings: Sequence[Written]) -> None:
+    def note(self, step: Step, meanings: Sequence[Written]) -> None:
         """Take note of an answer before any is judged, since a step can be reached by way of a later one."""
-        if len(readings) > 1:
+        if len(meanings) > 1:
             right = self.evidence.truth[step.id]
-            readings = sorted(readings, key=lambda written: _distance(written.value, right))
-        self.evidence.written[step.id] = readings[0]
+            meanings = sorted(meanings, key=lambda written: _distance(written.value, right))
+        self.evidence.written[step.id] = meanings[0]
 
-    def judge(self, step: Step, readings: Sequence[Written]) -> Finding:
+    def judge(self, step: Step, meanings: Sequence[Written]) -> NumberFinding:
         evidence = self.evidence
         right = evidence.truth[step.id]
-        for written in readings:
+        for written in meanings:
             low, high = evidence.window(step, written)
             if low <= right <= high:
                 return self._right(step, written, right)
-        if len(readings) > 1:
-            readings = sorted(readings, key=evidence.written[step.id].__ne__)
+        if len(meanings) > 1:
+            meanings = sorted(meanings, key=evidence.written[step.id].__ne__)
         for attempt in (self._follows, self._imprecise, self._nearly_follows):
-            for written in readings:
+            for written in meanings:
                 if finding := attempt(step, written):
                     return finding
-        return self._wrong(step, readings)
+        return self._wrong(step, meanings)
 
     def review(self) -> None:
         """Look again at each wrong answer that can be reached from a later one, such as SSR from SSE."""
@@ -79,21 +73,21 @@ class Judge:
                 if match := self.searches.carried(step, self.evidence.window(step, finding.written)):
                     self._carried(step, finding.written, match)
 
-    def _right(self, step: Step, written: Written, behind: float) -> Finding:
+    def _right(self, step: Step, written: Written, behind: float) -> NumberFinding:
         self.evidence.unrounded[step.id] = behind
-        return self._record(step, Finding(CORRECT, written))
+        return self._record(step, NumberFinding(CORRECT, written))
 
-    def _record(self, step: Step, finding: Finding) -> Finding:
+    def _record(self, step: Step, finding: NumberFinding) -> NumberFinding:
         self.evidence.written[step.id], self.findings[step.id] = finding.written, finding
         return finding
 
-    def _follows(self, step: Step, written: Written) -> Finding | None:
+    def _follows(self, step: Step, written: Written) -> NumberFinding | None:
         found = self.searches.explain(step, written.value, self.evidence.window(step, written))
         if isinstance(found, Match):
             return self._carried(step, written, found)
         return self._right(step, written, found[0]) if found else None
 
-    def _nearly_follows(self, step: Step, written: Written) -> Finding | None:
+    def _nearly_follows(self, step: Step, written: Written) -> NumberFinding | None:
         """Close enough to what a replay found, where it cannot have found everything."""
         window = self.evidence.window(step, written)
         if self.own.seeds and step.kind is Kind.NUMBER:
@@ -102,12 +96,12 @@ class Judge:
                 return self._carried(step, written, match)
         return self._right(step, written, written.value) if self.searches.habits.in_crowd(step, window) else None
 
-    def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> Finding:
+    def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> NumberFinding:
         blame = next(iter(match.values.values()))
         self._sow(step, written, {written.value: blame} | self.own.replay(LIKELY).behind(step, written, match.values))
-        return self._record(step, Finding(verdict, written, blame, route=match.route))
+        return self._record(step, NumberFinding(verdict, written, blame, route=match.route))
 
-    def _imprecise(self, step: Step, written: Written) -> Finding | None:
+    def _imprecise(self, step: Step, written: Written) -> NumberFinding | None:
         right = self.evidence.truth[step.id]
         window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
         if window is None or step.counts:
@@ -115,32 +109,33 @@ class Judge:
         needs_no_rounding = step.from_data and round(right, written.decimals) == right
         if window.holds(right) or (not needs_no_rounding and self.honest.find(step, window, [CUTTING])):
             self._sow(step, written, {written.value: frozenset([step.id])})
-            return self._record(step, Finding(Verdict.IMPRECISE, written))
+            return self._record(step, NumberFinding(Verdict.IMPRECISE, written))
         if self.own.seeds and (match := self.own.find(step, window, [CUTTING])):
             return self._carried(step, written, match, Verdict.IMPRECISE)
         return None
 
-    def _wrong(self, step: Step, readings: Sequence[Written]) -> Finding:
-        written = self.evidence.written[step.id] = readings[0]
+    def _wrong(self, step: Step, meanings: Sequence[Written]) -> NumberFinding:
+        written = self.evidence.written[step.id] = meanings[0]
         if shared := self._with_earlier_error(step, written):
             return shared
-        diagnoses = [(reading, diagnose(self.own, step, reading)) for reading in readings]
-        written, causes = max(diagnoses, key=lambda found: any(cause.suspect for cause in found[1]))
+        options = [(meaning, diagnose(self.own, step, meaning)) for meaning in meanings]
+        written, diagnoses = max(options, key=lambda option: any(isinstance(d.cause, WrongMethod) for d in option[1]))
+        causes = [diagnosis.cause for diagnosis in diagnoses]
         if not causes and any(f.verdict is Verdict.WRONG and not f.causes for f in self.findings.values()):
             self.evidence.spent += self.evidence.budget // 4
         blame = frozenset([step.id])
         values: Pool = {written.value: blame}
-        if not step.counts and not (causes and causes[0].certain):
+        if not step.counts and not (diagnoses and diagnoses[0].certain):
             decimals = max(
                 places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12)
             )
             values[Span(*written.window(decimals, step.figures))] = blame
         self._sow(step, written, values)
-        for cause in causes if written.value else ():
-            self._sow_all(cause)
-        return self._record(step, Finding(Verdict.WRONG, written, causes=causes))
+        for diagnosis in diagnoses if written.value else ():
+            self._sow_all(diagnosis.seeds)
+        return self._record(step, NumberFinding(Verdict.WRONG, written, causes=causes))
 
-    def _with_earlier_error(self, step: Step, written: Written) -> Finding | None:
+    def _with_earlier_error(self, step: Step, written: Written) -> NumberFinding | None:
         wrong = [name for name, finding in self.findings.items() if finding.verdict is Verdict.WRONG]
         if step.kind is Kind.CELL or not written.value or len(wrong) > SHARED_CAUSES_TRIED:
             return None
@@ -148,12 +143,13 @@ class Judge:
             earlier, finding = self.method.steps[name], self.findings[name]
             if earlier.kind is Kind.CELL or not finding.written.value or self.own.exhausted:
                 continue
-            if cause := shared_cause(self.own, earlier, step, any(cause.suspect for cause in finding.causes)):
-                self._sow_all(cause)
-                if cause.id:
-                    self.findings[name] = finding._replace(causes=[cause])
+            named = any(isinstance(cause, WrongMethod) for cause in finding.causes)
+            if shared := shared_cause(self.own, earlier, step, named):
+                self._sow_all(shared.seeds)
+                if shared.cause:
+                    self.findings[name] = finding._replace(causes=[shared.cause])
                 self.own.sow(step.id, {written.value: frozenset([name])})
-                return self._record(step, Finding(Verdict.CARRIED, written, frozenset([name]), [cause]))
+                return self._record(step, NumberFinding(Verdict.CARRIED, written, frozenset([name]), same_error=True))
         return None
 
     def _sow(self, step: Step, written: Written, values: Pool) -> None:
@@ -161,8 +157,8 @@ class Judge:
         if 1 / LARGEST < abs(written.value) < LARGEST or (step.kind is Kind.CELL and not written.value):
             self.own.sow(step.id, values)
 
-    def _sow_all(self, cause: Cause) -> None:
-        for name, values in (cause.seeds or {}).items():
+    def _sow_all(self, seeds: Mapping[str, Pool]) -> None:
+        for name, values in seeds.items():
             self.own.sow(name, {v: blame for v, blame in values.items() if type(v) is tuple or any(ends(v))})
 
 

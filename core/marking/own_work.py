@@ -3,44 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple
 
+from handfit.core.marking.findings import OwnWork
 from handfit.core.marking.judge import Judge
-from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.exercise import Verdict
-
-
-class OwnWork(NamedTuple):
-    """The asked steps that come straight from the data: sums, means, and sums of squares and of products.
-
-    `sound` ones are right or explained, and `unsound` ones are wrong for no known reason. Blank ones are `skipped` if
-    an answer can rest on them by any route, and otherwise `to_come`.
-    """
-
-    sound: int = 0
-    unsound: int = 0
-    skipped: tuple[Step, ...] = ()
-    to_come: int = 0
-
-    @property
-    def enough(self) -> bool:
-        return self.unsound + len(self.skipped) <= max(self.sound + self.to_come, 1)
-
-    @property
-    def only_unfinished(self) -> bool:
-        """Whether there would be enough, were the skipped steps filled in rightly."""
-        return self._replace(skipped=(), to_come=self.to_come + len(self.skipped)).enough
-
-    @property
-    def evidence(self) -> str:
-        reached = self.sound + self.unsound + len(self.skipped)
-        words = f"Only {self.sound} of {reached} answers that come straight from the data are right or explained."
-        return f"{words} Left blank, though later steps are answered: {len(self.skipped)}." if self.skipped else words
+from handfit.core.model.steps import Kind, Summary
+from handfit.core.model.verdicts import Verdict
 
 
 def weigh(judge: Judge, blank: Collection[str]) -> OwnWork:
-    """An answer that is only built from wrong ones counts neither way."""
+    """An answer that is only built from wrong ones counts neither way. With no error, there is nothing to weigh."""
     method, findings = judge.method, judge.findings
+    if len(judge.evidence.unrounded) == len(findings):
+        return OwnWork()
     steps = [step for step in method.asked if step.from_data]
     sound = unsound = 0
     for finding in (findings[step.id] for step in steps if step.id in findings):
@@ -64,5 +38,7 @@ def _sums_were_worked(judge: Judge) -> bool:
 
 
 def _is_sound_input(judge: Judge, name: str) -> bool:
-    finding = judge.findings.get(name)
-    return name != "n" and not name.startswith("table_") and (finding is None or finding.verdict is Verdict.CORRECT)
+    step, finding = judge.method.steps.get(name), judge.findings.get(name)
+    if step and (step.summary is Summary.ROW_COUNT or step.kind is Kind.COLUMN):
+        return False
+    return finding is None or finding.verdict is Verdict.CORRECT

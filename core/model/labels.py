@@ -9,8 +9,6 @@ from functools import lru_cache
 
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Step
-from handfit.core.regression.exercise import Exercise
-from handfit.core.regression.notations import NOTATIONS
 from handfit.core.text.digits import DASHES
 
 LONGEST_LABEL = 120
@@ -33,15 +31,15 @@ def _labels_of(step: Step, tier: int) -> Iterator[str]:
         yield step.symbol
     elif tier == 1:
         yield from (step.id, f"{step.name} {step.symbol}", f"{step.symbol} {step.name}", step.name, *step.words)
-        yield step.name.replace(" the ", " ")
+        yield " ".join(word for word in step.name.split(" ") if word != "the")
     else:
-        yield from (notation.symbols.get(step.id, "") for notation in NOTATIONS.values())
+        yield from step.other_symbols
 
 
 @per_method
 def label_table(method: Method) -> dict[str, str]:
     """Step ids by label. The exercise's own symbols come first, then ids and words, then other books' symbols."""
-    unasked = [s for s in method.steps.values() if s.askable and s.id not in method.asked_ids and s.family != "table"]
+    unasked = [step for step in method.steps.values() if step.askable and step.id not in method.asked_ids]
     table: dict[str, str] = {}
     for tier in range(3):
         for step in (*method.asked, *unasked):
@@ -62,25 +60,25 @@ def step_named(label: str, method: Method) -> str | None:
     if step := table.get(label_key(label)) or table.get(label_key(re.sub(r"(?i)^\s*the ", "", label))):
         return step
     if (noted := BRACKETED.fullmatch(label)) and (step := table.get(label_key(noted[1]))):
-        units = (method.exercise.x.unit.lower(), method.exercise.y.unit.lower())
+        units = (method.settings.x.unit.lower(), method.settings.y.unit.lower())
         counts = re.search(r"\d", noted[2]) and not method.steps[step].family  # ŷ(5) is not ŷ(9).
         return step if counts or noted[2].lower() in units else None
     return None
 
 
-def place_label(label: str, exercises: Sequence[Exercise], section: int | None = None) -> tuple[int, str] | None:
+def place_label(label: str, methods: Sequence[Method], section: int | None = None) -> tuple[int, str] | None:
     """The problem and step that a label names. `section` is the problem under whose heading it stands."""
-    if len(exercises) == 1 and (place := issued_places(exercises[0].method).get(label)):
+    if len(methods) == 1 and (place := issued_places(methods[0]).get(label)):
         return place
     if len(label) > LONGEST_LABEL:
         return None
-    problems: Sequence[int] = range(len(exercises)) if section is None else [section]
+    problems: Sequence[int] = range(len(methods)) if section is None else [section]
     if label.lstrip("-* ")[:1] in "0123456789pPqQ" and (numbered := NUMBERED.fullmatch(label)):
         label = numbered[2]
         numbers_a_step = section is not None and re.match(r"\W*\d+\W*\s", numbered[0])  # As in `6. a`.
-        if len(exercises) > 1 and not numbers_a_step:
-            problems = [int(numbered[1]) - 1] if 0 < int(numbered[1]) <= len(exercises) else []
-    found = [(i, step) for i in problems if (step := step_named(label, exercises[i].method))]
+        if len(methods) > 1 and not numbers_a_step:
+            problems = [int(numbered[1]) - 1] if 0 < int(numbered[1]) <= len(methods) else []
+    found = [(i, step) for i in problems if (step := step_named(label, methods[i]))]
     if len(found) > 1:
-        found = [(i, step) for i, step in found if step in exercises[i].method.asked_ids]
+        found = [(i, step) for i, step in found if step in methods[i].asked_ids]
     return found[0] if len(found) == 1 else None

@@ -1,22 +1,34 @@
-"""What a step is made of. The steps themselves are declared in `handfit.core.regression.steps`."""
+"""What a step is made of. A topic declares its steps with these, as `handfit.core.regression.steps` does.
+
+All that the engine, the documents and the exports know of a step is what it declares here.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from handfit.core.formulas.formula import Formula, formula
-from handfit.core.formulas.rounding import FIGURES
+from handfit.core.formulas.rounding import FIGURES, Window
+from handfit.core.model.choices import Criterion, Option
+from handfit.core.text.phrases import capitalised
 
 
 class Kind(Enum):
+    """The form that a step's answer takes."""
+
     NUMBER = auto()
     COUNT = auto()
+    """A whole number, which is never rounded."""
     PROPORTION = auto()
+    """A number that may be given as a percentage."""
     PROBABILITY = auto()
+    """A number, or a bound such as `< .001`."""
     CRITICAL = auto()
+    """A number from a table, with either sign."""
     CELL = auto()
     COLUMN = auto()
     LINE = auto()
@@ -25,6 +37,17 @@ class Kind(Enum):
 
 
 CHOICES = (Kind.DECISION, Kind.MEANING)
+
+
+class Summary(Enum):
+    """The ways in which a step sums up the data directly, and not by way of other results."""
+
+    ROW_COUNT = auto()
+    TOTAL = auto()
+    """The sum of a column, such as Σx or Σxy."""
+    MEAN = auto()
+    ABOUT_MEANS = auto()
+    """A sum of squares or of products of deviations."""
 
 
 class Shown(Flag):
@@ -39,7 +62,7 @@ class Shown(Flag):
 
 @dataclass(frozen=True, eq=False)
 class Route:
-    """A textbook way to a step. A `raw` route is the one printed in courses that work from raw sums.
+    """A textbook way to a step. Worksheets show the one that is `printed`, or else the step's first.
 
     A route that `needs` steps is open only on a sheet that asks them all. A `rare` one is not searched thoroughly:
     it would let more slips through than it finds honest answers. Of two `tied` inputs, the second is worked out from
@@ -48,7 +71,7 @@ class Route:
 
     text: str
     shown: Shown = Shown.ALWAYS
-    raw: bool = False
+    printed: bool = False
     needs: tuple[str, ...] = ()
     rare: bool = False
     tied: tuple[str, ...] = ()
@@ -60,61 +83,120 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class Mistake:
-    """A wrong method: the formula that it amounts to, and what to tell the student.
+    """A wrong method: its plain `name`, the formula that it amounts to, and the `advice` that the student gets.
 
-    `advice` and `says` name symbols as `{ss_x}`. `says` describes a formula that reads better in words. `others`
-    are further ways to make the same mistake, and `drags` gives the other steps that it spoils along with this one.
-    A mistake that is not `separable` gives the right number on much ordinary data, whatever the generator does.
+    The name says what went wrong, and never gives the right formula. Advice names a step's symbol as `{ss_x}`.
     """
 
     id: str
+    name: str
     text: str
     advice: str
-    says: str = ""
+    in_words: str = ""
+    """Stands in feedback for a formula that would be hard to read."""
     others: tuple[str, ...] = ()
-    drags: Mapping[str, str] = field(default_factory=dict)
+    """The formulas of further ways to make the same mistake."""
+    also_spoils: Mapping[str, str] = field(default_factory=dict)
+    """The formula that each other step then gets, as df does when MSE is divided by n − 1."""
     separable: bool = True
+    """False if it gives the right number on much ordinary data, whatever the generator does."""
+    only_if_far: bool = False
+    """True if it can give so many numbers that it is named only for one far from the right answer."""
 
     @cached_property
     def routes(self) -> tuple[Route, ...]:
         return tuple(Route(text) for text in (self.text, *self.others))
 
 
-@dataclass(frozen=True)
-class Option:
-    """One answer to a meaning question. The first option of a step is the right one, and has no `advice`."""
+@dataclass(frozen=True, eq=False)
+class JointMistake:
+    """A wrong method that shows only in two answers together: the `earlier` step's, and that of its own step.
+
+    `outcomes` is given x, y, the earlier answer and the values that round to it. It returns what the later answer
+    would then be. `sentence` is the feedback on the earlier answer, which fills its slot `{answer}`.
+    """
 
     id: str
-    text: str
-    advice: str = ""
+    earlier: str
+    outcomes: Callable[[Sequence[float], Sequence[float], float, Window], list[float]]
+    sentence: str
+
+
+class Coefficient(NamedTuple):
+    """The id of the step that finds a coefficient, and that of its `copy` in the equation."""
+
+    step: str
+    copy: str
+
+
+class Equation(NamedTuple):
+    """What the step that asks for a line is made of."""
+
+    slope: Coefficient
+    intercept: Coefficient
+    exchanged: str
+    """The id of the mistake in which the two have changed places."""
+    prediction: str
+    """The family of steps whose symbol stands on the left, so that an equation may be typed under their label."""
+    left: str = "ŷ"
+    slope_first: bool = False
+
+
+class SearchHints(NamedTuple):
+    """What the searches need to know of a step, beyond its formulas."""
+
+    shown_by: tuple[str, ...] = ()
+    """The steps that, if asked, let this one be used at the asked precision on a `Shown.BY_INPUT` route."""
+    errors_cancel: bool = False
+    """Its rounding error meets another step's on a route where the two all but cancel."""
+    common_detour: bool = False
+    """Students often work it out off the usual route, so its mistakes are suspected there too."""
+    twins: str = ""
+    """A name shared by steps that are worked alike for x and for y, and so tend to go wrong alike."""
+    moved_most_by: tuple[str, ...] = ()
+    """For a proportion, the steps whose rounding moves it the most."""
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One step of the calculation. Its first route defines it.
-
-    `words` are further labels that students use. A step is `from_data` if it shows that the student worked on
-    their own data. `magnifies` names the steps that, if asked, let this one be used at the asked precision on a
-    `Shown.BY_INPUT` route. `bounds` are the values that it can take at all. `family` is the id that an exercise
-    uses for all copies of a repeated step. A decision's `tests` are its pairs of statistic and yardstick.
-    `in_words` is printed in place of a formula that would be the answer itself.
-    """
+    """One step of the calculation. Its first route defines it."""
 
     id: str
     name: str
     symbol: str
     routes: tuple[Route, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
+    joint_mistakes: tuple[JointMistake, ...] = ()
     kind: Kind = Kind.NUMBER
-    words: tuple[str, ...] = ()
-    from_data: bool = False
-    magnifies: tuple[str, ...] = ()
+    summary: Summary | None = None
     bounds: tuple[float, float] = (float("-inf"), float("inf"))
-    family: str = ""
+    """The values that it can take at all."""
+    fewest_rows: int = 0
+    """With fewer rows of data, neither it nor any step that rests on it has a value."""
     askable: bool = True
-    tests: tuple[tuple[str, str], ...] = ()
-    options: tuple[Option, ...] = ()
+    family: str = ""
+    """The id under which an exercise asks for it, or sets its decimals and points, along with others."""
+    search: SearchHints = field(default_factory=SearchHints)
+
+    # How students label it, and how it is printed.
+    words: tuple[str, ...] = ()
+    """Further labels that students use."""
+    other_symbols: tuple[str, ...] = ()
+    """Its symbols in other books. They count only where no step has them as its own."""
+    short_label: str = ""
+    """What may stand before its value, though it is another step's label: `t = 2.1` under any t."""
     in_words: str = ""
+    """Printed in place of a formula that would be the answer itself."""
+    heading: str = ""
+    """The formula over its column of the working table, if that is not its first route."""
+
+    # What only one kind of step has.
+    equation: Equation | None = None
+    criteria: tuple[Criterion, ...] = ()
+    """The ways to reach a decision. The first is the usual one."""
+    interval: tuple[str, ...] = ()
+    """The ids of two confidence limits that reach the same decision, by whether they hold zero."""
+    options: tuple[Option, ...] = ()
 
     @cached_property
     def formula(self) -> Formula:
@@ -123,7 +205,7 @@ class Step:
     @cached_property
     def title(self) -> str:
         """The name at the start of a line. A symbol, as in `p-value`, keeps its case."""
-        return self.name if self.name[1] in " -" else self.name[0].upper() + self.name[1:]
+        return self.name if self.name[1] in " -" else capitalised(self.name)
 
     @cached_property
     def numeric(self) -> bool:
@@ -134,6 +216,21 @@ class Step:
     def counts(self) -> bool:
         """Whether it is a count, which is never rounded."""
         return self.kind is Kind.COUNT
+
+    @cached_property
+    def from_data(self) -> bool:
+        """Whether a right answer shows that the student worked on their own data."""
+        return self.summary not in (None, Summary.ROW_COUNT)
+
+    @cached_property
+    def speaks_for_itself(self) -> bool:
+        """Whether its symbol says how to find it, as n and Σx do, so that no formula is printed for it."""
+        return self.summary in (Summary.ROW_COUNT, Summary.TOTAL)
+
+    @property
+    def coefficients(self) -> tuple[Coefficient, ...]:
+        """A line's slope and intercept. Other steps have none."""
+        return (self.equation.slope, self.equation.intercept) if self.equation else ()
 
     @cached_property
     def figures(self) -> int:

@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from handfit.core.formulas.exact import Real, ends_within
-from handfit.core.formulas.formula import formula
+from handfit.core.errors import assert_never
+from handfit.core.formulas.exact import Column, Real, ends_within
 from handfit.core.formulas.rounding import fixed, minus, places
 from handfit.core.formulas.typeset import Dialect, Printer
-from handfit.core.model.printed_formulas import right_side
-from handfit.core.model.problem import LETTERS, Reference
+from handfit.core.model.choices import LETTERS
+from handfit.core.model.printed_formulas import equation_text, right_side
+from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.meanings import option_texts
 
-SMALLEST_P = 1e-6
+SMALLEST_SHOWN_P = 1e-6
+ROUNDED = "≈ "
+"""What stands before a rounded value in a table."""
 MOST_TERMS = 12
 EXACT_TERMS_WITHIN = 4
 """The terms of a sum are shown whole if that takes at most so many more decimals than are asked."""
@@ -57,34 +59,39 @@ def sign_for(value: Real, printed: str) -> str:
 
 def lettered(reference: Reference, step: Step, place: int) -> str:
     """The option in this place on the student's worksheet, with its letter."""
-    return f"{LETTERS[place]}. {option_texts(reference.exercise, step, reference.problem.options[step.id])[place]}"
+    return f"{LETTERS[place]}. {reference.method.option_texts(step, reference.problem.options[step.id])[place]}"
 
 
 def stated(reference: Reference, step: Step) -> str:
     """A step's right answer, for people to read. A number or a line is a true statement: `SSx = 60`, `b ≈ 1.22`."""
-    method, answer = reference.method, reference.answer(step)
-    if step.kind is Kind.MEANING:
-        return lettered(reference, step, LETTERS.index(answer))
-    if step.kind is Kind.LINE:
-        exact = all(is_exact(reference[name], reference.answer(method.steps[name])) for name in "ab")
-        return minus(answer if exact else answer.replace(" = ", " ≈ ", 1))
-    if not step.numeric:
-        return minus(answer)
-    label = method.labels[step.id]
-    if answer.startswith("<"):
-        return f"{label} {answer}"
-    return f"{label} {sign_for(reference[step.id], answer)} {minus(answer)}"
+    method, label = reference.method, reference.method.labels[step.id]
+    match step.kind:
+        case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.PROBABILITY | Kind.CRITICAL | Kind.CELL:
+            answer = reference.answer(step)
+            if reference.is_bound(step):
+                return f"{label} {answer}"
+            return f"{label} {sign_for(reference.number(step.id), answer)} {minus(answer)}"
+        case Kind.LINE:
+            answers = {c.step: reference.answer(method.steps[c.step]) for c in step.coefficients}
+            exact = all(is_exact(reference.number(name), answer) for name, answer in answers.items())
+            return minus(equation_text(method, *answers.values(), sign="=" if exact else "≈"))
+        case Kind.MEANING:
+            return lettered(reference, step, LETTERS.index(reference.answer(step)))
+        case Kind.COLUMN | Kind.DECISION:
+            return minus(reference.answer(step))
+        case _:
+            assert_never(step.kind)
 
 
 def work_out(reference: Reference, step: Step) -> WorkedStep:
     """The working with the fewest digits that still lead to the result as it is shown."""
-    method, value = reference.method, reference[step.id]
+    method, value = reference.method, reference.number(step.id)
     attempts = _sums if method.printed_route(step).formula.sums else _substitutions
     decimals = places(float(value), method.decimals[step.id], step.figures)
     if step.kind is Kind.PROBABILITY:
-        if value < SMALLEST_P:
+        if value < SMALLEST_SHOWN_P:
             return WorkedStep(
-                next(a for a in attempts(reference, step) if a.value < SMALLEST_P), "<", f"{SMALLEST_P:f}"
+                next(a for a in attempts(reference, step) if a.value < SMALLEST_SHOWN_P), "<", f"{SMALLEST_SHOWN_P:f}"
             )
         decimals = places(float(value), decimals)
     # A result that lies just on a half may not be reached from rounded inputs: then it is shown one digit further.
@@ -97,11 +104,13 @@ def work_out(reference: Reference, step: Step) -> WorkedStep:
 
 
 def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
-    if len(reference["x"]) > MOST_TERMS:
-        yield Substitution({}, [], True, reference[step.id])
+    if len(reference.problem.x) > MOST_TERMS:
+        yield Substitution({}, [], True, reference.number(step.id))
         return
     method = reference.method
-    cells = list(formula(method.printed_route(step).text[1:]).exactly(reference))
+    column = method.printed_route(step).formula.term.exactly(reference)
+    assert isinstance(column, Column)
+    cells = list(column)
     fewest = min(method.decimals[step.id], 4)
     if all(ends_within(cell, fewest + EXACT_TERMS_WITHIN) for cell in cells):
         fewest += EXACT_TERMS_WITHIN
@@ -119,17 +128,18 @@ def _substitutions(reference: Reference, step: Step) -> Iterator[Substitution]:
         f"{c}[{row}]": getattr(reference.problem, c)[int(row)] for c, row in re.findall(r"([xy])\[(\d+)]", route.text)
     }
     for extra in range(MOST_EXTRA_DIGITS):
-        numbers = {name: digits(reference[name], method.decimals.get(name, 8) + extra) for name in names}
+        numbers = {name: digits(reference.number(name), method.decimals.get(name, 8) + extra) for name in names}
         values = {name: Fraction(numbers[name]) if name in numbers else reference[name] for name in route.inputs}
         exact = all(values[name] == reference[name] for name in names)
         try:
             value = route.exactly(values)
         except (ZeroDivisionError, ValueError):
             continue
-        yield Substitution(numbers | data, [], exact, Fraction(value) if isinstance(value, int) else value)
+        assert not isinstance(value, Column)
+        yield Substitution(numbers | data, [], exact, value)
 
 
-def chain(reference: Reference, step: Step, working: WorkedStep, dialect: Dialect) -> list[str]:
+def equation_links(reference: Reference, step: Step, working: WorkedStep, dialect: Dialect) -> list[str]:
     """The links of `b = SP/SSx = 73/60 ≈ 1.22`, each but the first starting with its sign."""
 
     def link(sign: str, text: str) -> str:
@@ -138,7 +148,7 @@ def chain(reference: Reference, step: Step, working: WorkedStep, dialect: Dialec
     method, put_in = reference.method, working.put_in
     printer, result = Printer(dialect, method.symbols, put_in.numbers), dialect.numeral(working.result)
     links = [dialect.symbol(step.symbol)]
-    if not step.id.startswith("sum_") and step.id != "n" and not step.in_words:
+    if not step.speaks_for_itself and not step.in_words:
         links.append(link("=", right_side(method, step, dialect)))
     sign = "=" if put_in.exact else "≈"
     if put_in.terms:

@@ -1,17 +1,22 @@
-"""The record of one exercise: its story, what is wished of its data, and what is asked."""
+"""The record of one exercise: its story, what its data must be like, and what is asked."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields, replace
+from decimal import Decimal
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from handfit.core.regression.notations import DEFAULT_NOTATION
-
-if TYPE_CHECKING:
-    from handfit.core.model.method import Method
+from handfit.core.formulas.formula import DATA
+from handfit.core.model.method import Method
+from handfit.core.model.problem import Problem
+from handfit.core.model.settings import Mode, Settings, Variable
+from handfit.core.model.values import Values
+from handfit.core.regression.course import Course, Side
+from handfit.core.regression.notations import DEFAULT_NOTATION, NOTATIONS
+from handfit.core.regression.steps import TABLES
 
 
 class Clean(str, Enum):
@@ -22,58 +27,17 @@ class Clean(str, Enum):
     ALL = "all"
 
 
-class Mode(str, Enum):
-    PRACTICE = "practice"
-    GRADED = "graded"
-    EXAM = "exam"
-
-
-class Side(str, Enum):
-    OWN = "own"
-    POSITIVE = "positive"
-    NEGATIVE = "negative"
-
-
-class Verdict(str, Enum):
-    """In order of preference, where several fit."""
-
-    __hash__ = str.__hash__  # Enum's own is slow, and verdicts are looked up at every step.
-
-    CORRECT = "correct"
-    CARRIED = "carried"
-    IMPRECISE = "imprecise"
-    WRONG = "wrong"
-    BLANK = "blank"
-    UNREADABLE = "unreadable"
-
-
-DEFAULT_CREDIT = {Verdict.CORRECT: 1.0, Verdict.CARRIED: 1.0, Verdict.IMPRECISE: 0.5}
 DEFAULT_STEPS = ("mean_x", "mean_y", "ss_x", "sp", "b", "a", "r2", "t_b")
 DRAWING = ("n", "slope", "r2", "clean", "significant", "data")
 """The settings that decide the data, with the range and step of each variable."""
 
 
-@dataclass(frozen=True)
-class Variable:
-    name: str
-    unit: str = ""
-    range: tuple[float, float] | None = None
-    step: str = "1"
-
-    @property
-    def heading(self) -> str:
-        return f"{self.name} ({self.unit})" if self.unit else self.name
-
-    @property
-    def in_sentence(self) -> str:
-        """The name in the middle of a sentence. One that starts like `BMI` or `pH` stays as it is."""
-        first = self.name.split(" ")[0]
-        return self.name[0].lower() + self.name[1:] if len(first) > 1 and first.istitle() else self.name
+CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
 
 
 @dataclass(frozen=True)
 class Exercise:
-    """`decimals` and `points` map step ids to values, and `default` to the value for the rest."""
+    """Each field is a key of the exercise file, as `docs/exercises.md` lists them."""
 
     title: str = "Simple linear regression"
     story: str = ""
@@ -103,12 +67,60 @@ class Exercise:
 
     @cached_property
     def method(self) -> Method:
-        from handfit.core.model.method import Method
+        """All that marking needs of the exercise."""
+        notation = NOTATIONS[self.notation]
+        symbols = {**notation.symbols, **self.labels}
+        course = Course(
+            notation, symbols, asked=self.steps, marked_columns=self.columns if self.marks_table else (),
+            most_rows=self.n[1], y_hat_at=self.y_hat_at, residual_rows=self.residual_rows,
+            tails=self.tails, side=self.side, sd_divisor=self.sd_divisor,
+        )  # fmt: skip
+        settings = Settings(
+            self.steps, self.x, self.y, symbols, decimals=self.decimals, points=self.points, credit=self.credit,
+            alpha=self.alpha, tails=self.tails, shows_formulas=self.formulas, mode=self.mode,
+        )  # fmt: skip
+        return Method(course.steps(), settings, _obstacle)
 
-        return Method(self)
+    @property
+    def marks_table(self) -> bool:
+        return "table" in self.steps
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "method"}
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The ids of the working table's columns."""
+        tables = self.table or ("raw" if NOTATIONS[self.notation].raw else "deviations",)
+        return tuple(column for table in TABLES if table in tables for column in TABLES[table])
+
+    @property
+    def working_tables(self) -> list[list[str]]:
+        """The columns of each working table. The squares of y are there only if they are marked, or needed."""
+        needs_squares = self.marks_table or self.method.needed & {"ss_y", "sum_yy"}
+        wanted = [column for column in self.columns if needs_squares or column not in ("table_dyy", "table_yy")]
+        return [columns for table in TABLES.values() if (columns := [c for c in table if c in wanted])]
+
+    @cached_property
+    def with_whole_table(self) -> Exercise:
+        """The exercise as it would be if it asked for every column and sum of the working table too."""
+        tabled = replace(self, steps=tuple(dict.fromkeys((*self.steps, "table"))))
+        totals = filter(None, map(tabled.method.total_of, (*DATA, *self.columns)))
+        return replace(tabled, steps=tuple(dict.fromkeys((*tabled.steps, *totals))))
+
+    @cached_property
+    def for_checking(self) -> dict[str, object]:
+        """The record that a student's sheet carries. It says nothing of how data are drawn, which would be a hint.
+
+        Defaults are left out to keep it short, so a default cannot change within a format.
+        """
+        x, y = (Variable(variable.name, variable.unit) for variable in (self.x, self.y))
+        record, usual = replace(self, x=x, y=y).to_json(), Exercise().to_json()
+        return {key: value for key, value in record.items() if value != usual[key] and key not in CHECKING_IGNORES}
+
+    def is_significant(self, values: Values) -> bool:
+        return values.rejects(self.method.steps["decision"])
+
+    def __getstate__(self) -> dict[str, object]:
+        """What is cached is not sent to other processes."""
+        return {setting.name: getattr(self, setting.name) for setting in fields(self)}
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -128,3 +140,16 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _frozen(item) for key, item in value.items()}
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _obstacle(problem: Problem) -> str:
+    """Why some steps have no value for these data."""
+    if len(problem.x) < 2:
+        return "one point has no spread and fixes no line"
+    if len(set(map(Decimal, problem.x))) == 1:
+        return "every x is the same, so no line can be fitted"
+    if len(set(map(Decimal, problem.y))) == 1:
+        return "every y is the same, so there is no variation to explain"
+    if len(problem.x) < 3:
+        return "two points leave no degrees of freedom to estimate the error"
+    return "the points lie exactly on the line, so there is no error to test against"

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from unicodedata import normalize
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,3 @@ NOTATIONS: Mapping[str, Notation] = {
     "algebra": Notation({**_coefficients("m", "b"), "r2": "r²"}, slope_first=True, raw=True),
 }
 DEFAULT_NOTATION = "sociology"
-
-
-def plain(symbol: str) -> str:
-    """A symbol as plain text."""
-    base, _, subscript = normalize("NFC", symbol).partition("_")
-    worded = len(subscript) > 2 or (subscript and len(base) > 1 and base.islower())
-    return f"{base} {subscript}" if worded else base + subscript

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 
 def counted(number: float, noun: str) -> str:
-    return f"{number:,g} {noun}{'s' * (number != 1)}"
+    return f"{number:,g} {noun}" if number == 1 else f"{number:,g} {noun}s"
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:
@@ -26,3 +26,13 @@ def suggest(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     close = get_close_matches(word[:100].lower(), choices, n=1)
     return f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(choices)}."
+
+
+def paragraph(*sentences: str) -> str:
+    """Sentences one after another. Empty ones are left out."""
+    return " ".join(filter(None, sentences))
+
+
+def capitalised(text: str) -> str:
+    """Text as it stands at the start of a line. Unlike `str.capitalize`, it leaves all but the first letter alone."""
+    return text[:1].upper() + text[1:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 def quote(text: str, limit: int = 60) -> str:
     """Users' text, shortened and made safe to show on one line of a terminal or log."""
-    return f"'{printable(text[:limit])}{'…' * (len(text) > limit)}'"
+    return f"'{printable(text[:limit])}{'…' if len(text) > limit else ''}'"
 
 
 def printable(text: str) -> str:

@@ -15,8 +15,12 @@ from handfit.core.errors import HandfitError
 from handfit.core.files.disk import PathLike
 from handfit.core.limits import MAX_FIXED_POINTS, MAX_GENERATED_POINTS, MAX_PROBLEMS
 from handfit.core.model.labels import label_key
-from handfit.core.model.problem import Problem, Reference
-from handfit.core.regression.exercise import Clean, Exercise, Mode, Side, Variable, Verdict
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Mode, Variable
+from handfit.core.model.verdicts import Verdict
+from handfit.core.regression.course import Side
+from handfit.core.regression.exercise import Clean, Exercise
 from handfit.core.regression.notations import NOTATIONS
 from handfit.core.regression.steps import ASKABLE, STEPS, TABLES
 from handfit.core.tables.datasets import DataSet, Wanted, read_data
@@ -27,7 +31,7 @@ from handfit.generator.authoring.yaml_values import Value
 from handfit.generator.documents.stories import check_story
 
 BUNDLED = Path(__file__).parents[2] / "exercises"
-Settings = dict[str, Value]
+Entries = dict[str, Value]
 LONGEST_NAME = 200
 DEFAULT_X = (1, 12)
 DEFAULT_Y = (10, 100)
@@ -41,7 +45,7 @@ class ExerciseFile(NamedTuple):
     """
 
     assignment: Assignment
-    settings: list[Settings]
+    settings: list[Entries]
     path: Path
     notes: list[str]
 
@@ -150,7 +154,7 @@ def read_exercise(name: PathLike, timezone: str | None = None) -> ExerciseFile:
     return ExerciseFile(Assignment(title, exercises, paper=paper, due=due, timezone=zone_name), settings, path, notes)
 
 
-def _problems(top: Settings) -> list[Settings]:
+def _problems(top: Entries) -> list[Entries]:
     """Each problem's settings: its own, over those at the top of the set, over those of the exercise that it uses."""
     items = top["problems"].items()
     if not top["problems"].is_list or not 0 < len(items) <= MAX_PROBLEMS:
@@ -159,7 +163,7 @@ def _problems(top: Settings) -> list[Settings]:
     found = []
     for item in items:
         own = {"use": item} if item.is_text else item.entries([*EXERCISE_KEYS, "use"])
-        used: Settings = {}
+        used: Entries = {}
         if "use" in own:
             try:
                 path = locate(own["use"].text(), item.file.parent)
@@ -172,7 +176,7 @@ def _problems(top: Settings) -> list[Settings]:
     return found
 
 
-def _due(top: Settings, usual_zone: str | None) -> tuple[str | None, str, list[str]]:
+def _due(top: Entries, usual_zone: str | None) -> tuple[str | None, str, list[str]]:
     """The due time, the name of the zone, and a note if the two are at odds."""
     try:
         name = top["timezone"].text() if "timezone" in top else usual_zone or own_zone_name()
@@ -193,7 +197,7 @@ def _due(top: Settings, usual_zone: str | None) -> tuple[str | None, str, list[s
     return due.isoformat(), name, [differs] if written.utcoffset() != due.utcoffset() else []
 
 
-def _exercise(settings: Settings, data: DataSet | None) -> Exercise:
+def _exercise(settings: Entries, data: DataSet | None) -> Exercise:
     fixed = data is not None
     values = {
         key: read(settings[key]) for key, read in READERS.items() if key in settings and not (fixed and key == "n")
@@ -235,7 +239,7 @@ def _variable(value: Value | None, default: Variable, name: str, usual: tuple[fl
     )
 
 
-def _data(value: Value, settings: Settings) -> DataSet:
+def _data(value: Value, settings: Entries) -> DataSet:
     """Data from two lists, or from a file. Where it has more columns, the names of the variables can choose two."""
     columns = {"file": value} if value.is_text else value.entries(["x", "y", "file", "tab"], "data.")
     if file := columns.get("file"):
@@ -262,7 +266,7 @@ def _middle_x(exercise: Exercise) -> str:
     return f"{round((low + 0.75 * (high - low)) / float(exercise.x.step)) * Decimal(exercise.x.step):f}"
 
 
-def _check(exercise: Exercise, settings: Settings) -> None:
+def _check(exercise: Exercise, settings: Entries) -> None:
     def refuse(message: str, *keys: str) -> None:
         next(settings[key] for key in keys if key in settings).refuse(message)
 
@@ -270,7 +274,7 @@ def _check(exercise: Exercise, settings: Settings) -> None:
         refuse(problem, "story")
     if max(exercise.residual_rows) > exercise.n[0]:
         refuse(f"there is no row {max(exercise.residual_rows)} in {exercise.n[0]} rows of data.", "residual_rows")
-    if "table" in exercise.steps and exercise.n[1] > MAX_GENERATED_POINTS:
+    if exercise.marks_table and exercise.n[1] > MAX_GENERATED_POINTS:
         refuse(f"a marked working table has at most {MAX_GENERATED_POINTS} rows. Remove `table` from `steps`.", "steps")
     method = exercise.method
     seen: dict[str, str] = {}
@@ -280,7 +284,7 @@ def _check(exercise: Exercise, settings: Settings) -> None:
             message = f"the label {quote(step.symbol)} would not tell {step.id} from {twin}."
             refuse(f"{message} Give it another under `labels`.", "labels", "steps")
     if exercise.data:
-        reference = Reference(exercise, Problem(*exercise.data))
+        reference = Reference(method, Problem(*exercise.data))
         for step in method.asked:
             if reason := reference.why_not(step.id):
                 refuse(f"{step.id} cannot be asked: {reason}. Change the data, or leave it out of `steps`.", "data")

@@ -14,8 +14,8 @@ from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.parallel import Progress, in_parallel
 from handfit.core.formulas.distributions import Tabulated
-from handfit.core.regression.exercise import Exercise, Mode
-from handfit.core.regression.steps import FROM_A_TABLE
+from handfit.core.model.settings import Mode
+from handfit.core.regression.exercise import Exercise
 
 PACKAGE = Path(__file__).parents[2]
 SPARE_DF = 30
@@ -71,7 +71,7 @@ def _library(name: str) -> dict[str, bytes]:
 
 def t_table(exercises: Sequence[Exercise]) -> str:
     """The t distribution as JSON, or no rows if no step needs it."""
-    sizes = [e.n[1] for e in exercises if e.method.needed & FROM_A_TABLE or any(step.tests for step in e.method.asked)]
+    sizes = [e.n[1] for e in exercises if e.method.tables_needed or any(step.criteria for step in e.method.asked)]
     return json.dumps(Tabulated.make_rows(max(sizes) + SPARE_DF) if sizes else [], separators=(",", ":"))
 
 

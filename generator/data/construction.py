@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from handfit.core.model.problem import Problem
-from handfit.core.regression.exercise import Clean, Exercise, Variable
+from handfit.core.model.settings import Variable
+from handfit.core.regression.exercise import Clean, Exercise
 from handfit.generator.data.targets import Ints, clean_targets
 
 X_DRAWS = 6000
@@ -42,7 +43,7 @@ class Grid(NamedTuple):
 
 
 def slope_range(exercise: Exercise) -> tuple[float, float]:
-    """The wished slopes. If none are given, rising ones that use a fair part of the range of y."""
+    """The slopes that the exercise asks for. If none are given, rising ones that use a fair part of the range of y."""
     x, y = exercise.x.range or (0, 1), exercise.y.range or (0, 1)
     diagonal = (y[1] - y[0]) / (x[1] - x[0] or 1)
     return exercise.slope or (0.15 * diagonal, 0.75 * diagonal)
@@ -124,10 +125,10 @@ class Builder:
         found: Ints | None = dy[good.argmax()] if good.any() else None
         return found
 
-    def _whole(self, wished: np.ndarray, dx: np.ndarray, sp: int, rng: np.random.Generator) -> Ints:
+    def _whole(self, unrounded: np.ndarray, dx: np.ndarray, sp: int, rng: np.random.Generator) -> Ints:
         """Round each row so that it still sums to zero, then move one unit between two points to restore SP."""
-        dy: Ints = np.floor(wished).astype(np.int64)
-        dy += (dy - wished).argsort(1).argsort(1) < -dy.sum(1, keepdims=True)
+        dy: Ints = np.floor(unrounded).astype(np.int64)
+        dy += (dy - unrounded).argsort(1).argsort(1) < -dy.sum(1, keepdims=True)
         if self.level is not Clean.NONE:
             pairs = rng.permutation(self.n**2)
             moves = (dx[:, None] - dx).ravel()[pairs]

@@ -1,4 +1,4 @@
-"""Give each student data of their own, or say which wish is impossible and what would work."""
+"""Give each student data of their own, or say which setting cannot be met and what would work."""
 
 from __future__ import annotations
 
@@ -16,20 +16,22 @@ from handfit.core.files.parallel import Progress, in_parallel, quietly
 from handfit.core.formulas.distributions import COMPUTED
 from handfit.core.limits import MAX_GENERATED_POINTS
 from handfit.core.model.problem import Problem
+from handfit.core.model.settings import Variable
 from handfit.core.model.steps import Kind
-from handfit.core.regression.exercise import Clean, Exercise, Variable
+from handfit.core.regression.exercise import Clean, Exercise
+from handfit.core.text.phrases import paragraph
 from handfit.generator.data.construction import Builder, slope_range
 from handfit.generator.data.screening import DECISION_MARGIN, Screen
 
 SECONDS_EACH = 0.002
 TRIES = 4000
 TRIAL_TRIES = 120
-WHOLLY_TELLING_TRIES = 5
+THOROUGH_TRIES = 5
 Key = tuple[tuple[str, str], ...]
 
 
 class Impossible(Exception):
-    """No data meets the exercise's wishes. `key` is the setting to change."""
+    """No data meets the exercise's settings. `key` is the setting to change."""
 
     def __init__(self, key: str, message: str) -> None:
         super().__init__(key, message)
@@ -49,14 +51,18 @@ class Drawer:
         self._builders: dict[tuple[int, bool | None], Builder] = {}
 
     def check(self) -> None:
-        """Raise `Impossible` at once if the wishes cannot be met."""
+        """Raise `Impossible` at once if the settings cannot be met."""
         if not self.exercise.data and not self.works():
             raise _advice(self.exercise)
 
     def works(self) -> bool:
         share = self.exercise.significant
-        outcomes = [None] if share is None else [wish for wish, part in ((True, share), (False, 1 - share)) if part]
-        return all(self._find(np.random.default_rng(0), wish, TRIAL_TRIES, 0) for wish in outcomes)
+        outcomes = (
+            [None]
+            if share is None
+            else [significant for significant, part in ((True, share), (False, 1 - share)) if part]
+        )
+        return all(self._find(np.random.default_rng(0), significant, TRIAL_TRIES, 0) for significant in outcomes)
 
     def draw_all(self, names: Sequence[str], progress: Progress = quietly) -> Iterator[Problem]:
         """What `draw` gives for each name in turn, found on every core if there are many."""
@@ -74,11 +80,11 @@ class Drawer:
             problem = Problem(*exercise.data)
         else:
             rng = np.random.default_rng(int.from_bytes(seed[:16], "big"))
-            wish = None if exercise.significant is None else bool(rng.random() < exercise.significant)
-            if not (found := self._find(rng, wish, TRIES, WHOLLY_TELLING_TRIES)):
+            significant = None if exercise.significant is None else bool(rng.random() < exercise.significant)
+            if not (found := self._find(rng, significant, TRIES, THOROUGH_TRIES)):
                 raise Impossible(
                     "x",
-                    f"these wishes allow only about {len(self.taken):,} different data sets, too few for the class. "
+                    f"these settings allow only about {len(self.taken):,} different data sets, too few for the class. "
                     "Widen the ranges of `x` and `y`, or raise `n`.",
                 )
             problem = found
@@ -99,7 +105,9 @@ class Drawer:
             self._builders[n, significant] = Builder(self.exercise, n, (low, min(high, 0.99999)))
         return self._builders[n, significant]
 
-    def _find(self, rng: np.random.Generator, significant: bool | None, tries: int, wholly: int) -> Problem | None:
+    def _find(
+        self, rng: np.random.Generator, significant: bool | None, tries: int, thorough_tries: int
+    ) -> Problem | None:
         exercise = self.exercise
         sizes = list(range(exercise.n[0], exercise.n[1] + 1))
         builder = None
@@ -114,11 +122,11 @@ class Drawer:
                 return None
             if (problem := builder.build(rng)) and hash(_key(problem)) not in self.taken:
                 screen = Screen(exercise, problem)
-                wholly -= 1
+                thorough_tries -= 1
                 if (
-                    (significant is None or significant == screen.truth["decision"])
-                    and screen.decisive()
-                    and screen.telling(wholly >= 0)
+                    (significant is None or significant == exercise.is_significant(screen.truth))
+                    and screen.is_decisive()
+                    and screen.exposes_mistakes(thorough_tries >= 0)
                 ):
                     return problem
         return None
@@ -129,13 +137,14 @@ def _first_choices(exercise: Exercise) -> Callable[[str], Problem]:
 
 
 def _advice(exercise: Exercise) -> Impossible:
-    wish = f"no telling data with `clean: {exercise.clean.value}` fits these ranges"
+    trouble = f"no suitable data fit these ranges with `clean: {exercise.clean.value}`."
     if exercise.clean is Clean.ALL and exercise.n[0] == exercise.n[1]:
-        wish += f" (R² = t²/(t² + n − 2), so few values of t and R² are both exact when n = {exercise.n[0]})"
+        why = f"R² = t²/(t² + n − 2), so few values of t and R² are both exact when n = {exercise.n[0]}."
+        trouble = paragraph(trouble, why)
     for key, text, changed in _changes(exercise):
         if changed != exercise and Drawer(changed).works():
-            return Impossible(key, f"{wish}. It works with `{text}`.")
-    return Impossible("x", f"{wish}. It works with `x: {{range: [1, 12]}}`, `y: {{range: [10, 100]}}`, `clean: line` "
+            return Impossible(key, f"{trouble} It works with `{text}`.")
+    return Impossible("x", f"{trouble} It works with `x: {{range: [1, 12]}}`, `y: {{range: [10, 100]}}`, `clean: line` "
                            "and no `slope`, `r2` or `significant`: start from there.")  # fmt: skip
 
 
@@ -148,7 +157,7 @@ def _regridded(variable: Variable) -> Variable:
 
 
 def _changes(exercise: Exercise) -> Iterator[tuple[str, str, Exercise]]:
-    """Single changes that may make the wishes possible, the likeliest first."""
+    """Single changes that may make data possible, the likeliest first."""
     x, y = exercise.x, exercise.y
     regridded = {name: _regridded(variable) for name, variable in (("x", x), ("y", y))}
     for name, variable in regridded.items():

@@ -9,8 +9,10 @@ from handfit.core.marking.search.efforts import CUTTING, LIKELY
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.replay_search import ReplaySearch
 from handfit.core.marking.search.suspects import suspects
-from handfit.core.model.problem import Problem, Values
-from handfit.core.model.steps import Kind, Step
+from handfit.core.model.choices import Region
+from handfit.core.model.problem import Problem
+from handfit.core.model.steps import Kind, Step, Summary
+from handfit.core.model.values import Values
 from handfit.core.regression.exercise import Exercise
 
 DECISION_MARGIN = 1.12
@@ -23,8 +25,8 @@ class Screen:
     """The work of a student who gets every asked step right on this data."""
 
     def __init__(self, exercise: Exercise, problem: Problem) -> None:
-        self.exercise, self.method = exercise, exercise.method
-        self.truth = Values.of(exercise, problem)
+        self.method = exercise.method
+        self.truth = Values.of(exercise.method, problem)
         self.steps = [step for step in self.method.in_order if step.numeric]
 
     @cached_property
@@ -37,29 +39,35 @@ class Screen:
             evidence.written[step.id] = Written(written, places(value, decimals, step.figures))
         return ReplaySearch(evidence)
 
-    def decisive(self) -> bool:
-        tests = {step.tests[0] for step in self.method.asked if step.tests}
-        ratios = [abs(self.truth[t] / self.truth[limit]) ** (0.5 if t == "f" else 1) for t, limit in tests]
+    def is_decisive(self) -> bool:
+        """Whether each asked decision is far enough from its critical value that no rounding can turn it."""
+        ratios = [
+            abs(self.truth[statistic] / self.truth[threshold]) ** (0.5 if region is Region.LARGE_SQUARE else 1)
+            for statistic, threshold, region in {step.criteria[0] for step in self.method.asked if step.criteria}
+        ]
         return not any(1 / DECISION_MARGIN < ratio < DECISION_MARGIN for ratio in ratios)
 
-    def telling(self, wholly: bool) -> bool:
-        """`wholly` also screens mistakes in scratch work, and those that much ordinary data cannot tell apart."""
+    def exposes_mistakes(self, thoroughly: bool) -> bool:
+        """Whether no known mistake could earn credit.
+
+        `thoroughly` also screens mistakes in scratch work, and those that much ordinary data cannot tell apart.
+        """
         asked = frozenset(step.id for step in self.steps)
         doubtful: list[tuple[Step, float]] = []
-        known = self.truth.givens
+        known: dict[str, float] = {}
         for step in self.steps:
             right = self.truth[step.id]
             unit = 10.0 ** -places(right, self.method.decimals[step.id], step.figures)
             for suspect in suspects(self.method, step, asked):
                 direct = not suspect.routes
-                if not wholly and not (direct and suspect.mistake.separable):
+                if not thoroughly and not (direct and suspect.mistake.separable):
                     continue
                 if not direct and (suspect.routes[0] is not step.routes[0] or not suspect.mistake.separable):
                     continue
                 for value in suspect._replace(routes=suspect.routes[:1]).values(known, self.truth):
                     if abs(value - right) < (0.5 if step.counts else 2) * unit:
                         return False
-                    reach = 10 * unit if step.id.startswith("mean") else OUT_OF_REACH * abs(right)
+                    reach = 10 * unit if step.summary is Summary.MEAN else OUT_OF_REACH * abs(right)
                     if direct and not step.counts and abs(value - right) < reach:
                         doubtful.append((step, value))
             known[step.id] = right
@@ -74,8 +82,8 @@ class Screen:
         near = Window(value - 1.5 * unit, value + 1.5 * unit)
         if coarse and coarse.holds(self.truth[step.id]):
             return True
-        # R² is a ratio below 1, so rounding what it comes from moves it by only a few units of the coarsest place.
-        coarsest = max(unit, *(10.0 ** -self.method.decimals[name] for name in ("r", "b")))
+        # Rounding what a proportion comes from moves it by only a few units of the coarsest place.
+        coarsest = max([unit, *(10.0 ** -self.method.decimals[name] for name in step.search.moved_most_by)])
         far = step.kind is Kind.PROPORTION and abs(value - self.truth[step.id]) > 5 * coarsest
         return not far and self.search.in_reach(step, near)
 

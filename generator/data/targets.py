@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from handfit.core.regression.exercise import Clean
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 MOST_SLOPES = 1200
 MOST_RATIOS = 5000
 MOST_TS = 3000
@@ -28,7 +27,7 @@ class Targets(NamedTuple):
     hundredths: Ints
     ss_x: Ints
     ss_y: Ints
-    weights: Floats
+    weights: NDArray[np.float64]
 
 
 def _some(low: int, high: int, most: int, rng: np.random.Generator) -> Ints:

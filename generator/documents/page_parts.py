@@ -16,7 +16,6 @@ from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Kind
 from handfit.core.regression.exercise import Exercise
-from handfit.core.regression.meanings import option_texts
 from handfit.generator.documents.stories import story_paragraphs
 from handfit.generator.documents.worksheets import Worksheets
 from handfit.generator.regression import plots
@@ -68,7 +67,7 @@ def page_entry(assignment: Assignment, student: Student, owner: str = "") -> dic
         return {
             "x": problem.x,
             "y": problem.y,
-            "options": {s.id: option_texts(exercise, s, problem.options[s.id]) for s in questions},
+            "options": {s.id: exercise.method.option_texts(s, problem.options[s.id]) for s in questions},
         }
 
     return {

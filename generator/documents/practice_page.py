@@ -3,35 +3,31 @@
 from __future__ import annotations
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from handfit.core.assignments.answer_sheet import read_token
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.errors import HandfitError
 from handfit.core.files.rendering import Renderer
-from handfit.core.formulas.distributions import Distributions
+from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.formulas.rounding import minus
-from handfit.core.limits import MAX_FIXED_POINTS
-from handfit.core.model.problem import Problem, Reference
-from handfit.core.regression.exercise import Exercise, Mode, Variable
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
+from handfit.core.regression.exercise import Exercise
 from handfit.core.tables.datasets import DataSet
 from handfit.core.tables.pasted import read_pasted
-from handfit.core.text.phrases import counted, listed
+from handfit.core.text.phrases import capitalised, counted
 from handfit.generator.documents.page_parts import blank_form, page_entry
 from handfit.generator.documents.solutions import Solution
-
-OWN_DATA = Exercise(
-    title="My own data", n=(2, MAX_FIXED_POINTS), mode=Mode.PRACTICE,
-    steps=("mean_x", "mean_y", "ss_x", "ss_y", "sp", "r", "b", "a", "line", "ssr", "sse", "r2", "mse", "se_est", "se_b",
-           "t_b", "p_b", "f", "t_crit", "decision"),
-)  # fmt: skip
+from handfit.generator.regression.own_data import own_exercise
 
 
-def solution_html(reference: Reference, render: Renderer) -> str:
+def solution_html(
+    exercise: Exercise, problem: Problem, render: Renderer, distributions: Distributions = COMPUTED
+) -> str:
     """A worked solution to stand under its problem, which has told the story already."""
-    values: dict[str, Any] = Solution(reference, render).values() | {"story": []}
-    return render("pages/solution.html", problems=[values], stem="")
+    values = Solution(exercise, Reference(exercise.method, problem, distributions), render).values()
+    return render("pages/solution.html", problems=[{**values, "story": []}], stem="")
 
 
 class Practice:
@@ -40,8 +36,8 @@ class Practice:
 
     def solution(self, check_lines: str) -> str:
         assignment = read_token(check_lines)
-        reference = Reference(assignment.exercises[0], assignment.students[0].problems[0], self.distributions)
-        return json.dumps(solution_html(reference, self.render))
+        exercise, problem = assignment.exercises[0], assignment.students[0].problems[0]
+        return json.dumps(solution_html(exercise, problem, self.render, self.distributions))
 
     def own_data(self, first: str, second: str, chosen: int = -1) -> str:
         """A problem from pasted data, or the `readings` of which one must be `chosen`, or an `error`."""
@@ -51,26 +47,16 @@ class Practice:
                 return json.dumps({"readings": list(map(_shown_back, readings))})
             return json.dumps(self._problem(readings[max(chosen, 0)]))
         except HandfitError as error:
-            place = f"Line {error.line}: " if error.line else ""
-            return json.dumps({"error": place + error.message[0].upper() + error.message[1:]})
+            message = capitalised(error.message)
+            return json.dumps({"error": f"Line {error.line}: {message}" if error.line else message})
 
     def _problem(self, data: DataSet) -> dict[str, Any]:
-        problem, size = Problem(data.x, data.y), len(data.x)
-        exercise = replace(
-            OWN_DATA, x=Variable(data.x_name[:60]), y=Variable(data.y_name[:60]), data=(data.x, data.y), n=(size, size)
-        )
-        reference, notes = Reference(exercise, problem, self.distributions), list(data.notes)
-        if reason := reference.why_not("a"):
-            raise HandfitError(f"these data cannot be worked through: {reason}.")
-        if impossible := [step for step in exercise.steps if reference.why_not(step)]:
-            labels = listed(exercise.method.labels[step] for step in impossible)
-            notes.append(f"Left out, because {reference.why_not(impossible[-1])}: {labels}.")
-            exercise = replace(exercise, steps=tuple(step for step in exercise.steps if step not in impossible))
+        exercise, notes = own_exercise(data, self.distributions)
         assignment = Assignment(exercise.title, (exercise,))
         return {
             "form": blank_form(assignment, self.render, self.distributions),
-            "entry": page_entry(assignment, Student("", problems=(problem,))),
-            "shownBack": [*_shown_back(data), *notes],
+            "entry": page_entry(assignment, Student("", problems=(Problem(data.x, data.y),))),
+            "shownBack": [*_shown_back(data), *data.notes, *notes],
         }
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
-from handfit.core.model.method import Method, per_method
 from handfit.core.regression.exercise import Exercise
 from handfit.core.text.phrases import listed
 
@@ -19,11 +20,11 @@ def _words(exercise: Exercise, n: int) -> dict[str, str]:
     return words
 
 
-@per_method
-def _pieces(method: Method) -> list[str | tuple[str]]:
+@lru_cache(maxsize=128)
+def _pieces(story: str) -> list[str | tuple[str]]:
     """The story as text and (name,) pieces. Only names can be put in, so a shared exercise cannot run anything."""
     pieces: list[str | tuple[str]] = []
-    for statement in _PARSER.parse(method.exercise.story).body:
+    for statement in _PARSER.parse(story).body:
         for node in statement.nodes if isinstance(statement, nodes.Output) else [statement]:
             if isinstance(node, nodes.TemplateData):
                 pieces.append(node.data)
@@ -41,7 +42,7 @@ def check_story(exercise: Exercise) -> str:
     words = _words(exercise, 0)
     remedy = f"A story can put in {listed(f'{{{{ {name} }}}}' for name in words)}."
     try:
-        known = all(isinstance(piece, str) or piece[0] in words for piece in _pieces(exercise.method))
+        known = all(isinstance(piece, str) or piece[0] in words for piece in _pieces(exercise.story))
     except (TemplateSyntaxError, RecursionError) as error:
         return f"the story cannot be read ({error}). {remedy}"
     return "" if known else f"the story uses something unknown between braces. {remedy}"
@@ -50,5 +51,5 @@ def check_story(exercise: Exercise) -> str:
 def story_paragraphs(exercise: Exercise, n: int) -> list[str]:
     """The story for a student with n points, in paragraphs."""
     words = _words(exercise, n)
-    text = "".join(piece if isinstance(piece, str) else words[piece[0]] for piece in _pieces(exercise.method))
+    text = "".join(piece if isinstance(piece, str) else words[piece[0]] for piece in _pieces(exercise.story))
     return [" ".join(paragraph.split()) for paragraph in text.split("\n\n") if paragraph.strip()]

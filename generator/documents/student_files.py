@@ -16,8 +16,8 @@ from handfit.core.assignments.hashed_ids import public_salt
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import safe_name
 from handfit.core.files.rendering import Renderer, forget_templates
-from handfit.core.model.problem import Reference
-from handfit.core.regression.exercise import Mode
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Mode
 from handfit.core.text.phrases import some_of
 from handfit.generator.documents.page_parts import blank_sheet, saved_as
 from handfit.generator.documents.pdf import compile_pdf, drawable, needs_system_fonts
@@ -42,7 +42,7 @@ def document(render: Renderer, template: str, stem: str, values: dict[str, Any],
     return {f"{stem}.{render.format.suffix}": source, **{f"{stem}-{picture.name}": picture.svg for picture in pictures}}
 
 
-def wording(assignment: Assignment) -> str:
+def instructors_text(assignment: Assignment) -> str:
     """All the instructor's own text that a PDF prints."""
     parts = [(e.title, e.story, e.x.heading, e.y.heading, *e.labels.values()) for e in assignment.exercises]
     return " ".join([assignment.title, *(text for part in parts for text in part)]).replace("\n", " ")
@@ -59,12 +59,12 @@ def font_notes(students: Sequence[Student]) -> list[str]:
     """Say whose names the bundled fonts cannot draw, and what the PDFs show in their place."""
     unusual = [student for student in students if needs_system_fonts(student.name + student.id)]
     notes = []
-    for drawn, what in (
-        (True, "use this computer's fonts for the name"),
-        (False, "show only the id, since no font here draws the name"),
+    for drawn, note in (
+        (True, "The PDFs of {students} use this computer's fonts for the name."),
+        (False, "The PDFs of {students} show only the id, since no font here draws the name."),
     ):
         if ids := [student.id for student in unusual if drawable(student.name + student.id) is drawn]:
-            notes.append(f"The PDFs of {some_of(ids, 10)} {what}.")
+            notes.append(note.format(students=some_of(ids, 10)))
     return notes
 
 
@@ -78,8 +78,8 @@ class Documents:
         self.worksheets = cache(lambda form: Worksheets(assignment, Renderer(form, own)))
 
     @cached_property
-    def _wording(self) -> str:
-        return "".join(set(wording(self.assignment)))
+    def _letters(self) -> str:
+        return "".join(set(instructors_text(self.assignment)))
 
     def files(self, student: Student, references: Sequence[Reference]) -> Files:
         """A student's files by their paths in the assignment folder."""
@@ -87,11 +87,10 @@ class Documents:
         files: Files = {f"{STUDENTS}/{name}/{ANSWERS}": answer_sheet(assignment, student)}
         for form in assignment.formats:
             files |= self.worksheet(student, form, f"{STUDENTS}/{name}/worksheet")
-        with_data = (
-            assignment.formats and assignment.mode is not Mode.EXAM
-        )  # `solve` would answer an exam from the file.
-        for number, problem in enumerate(student.problems if with_data else (), 1):
-            files[f"{STUDENTS}/{name}/data{f'-{number}' * (len(student.problems) > 1)}.csv"] = data_csv(problem)
+        if assignment.formats and assignment.mode is not Mode.EXAM:  # `solve` would answer an exam from the file.
+            for number, problem in enumerate(student.problems, 1):
+                stem = f"data-{number}" if len(student.problems) > 1 else "data"
+                files[f"{STUDENTS}/{name}/{stem}.csv"] = data_csv(problem)
         for form in assignment.solutions:
             files |= self.solution(student, references, form, f"{INSTRUCTOR}/{SOLUTIONS}/{name}")
         return files
@@ -113,7 +112,7 @@ class Documents:
         return blank_sheet(self.assignment)
 
     def text_of(self, *students: Student) -> str:
-        return self._wording + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))
+        return self._letters + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))
 
     def worksheet(self, student: Student, form: str, stem: str) -> Files:
         render = Renderer(form, self.own)
@@ -127,7 +126,8 @@ class Documents:
             "subtitle": f"Worked solution for {f'{shown.name} ({shown.id})' if shown.name else shown.id}",
             "paper": assignment.paper,
             "problems": [
-                Solution(reference, render, number).values() for number, reference in enumerate(references, 1)
+                Solution(exercise, reference, render, number).values()
+                for number, (exercise, reference) in enumerate(zip(assignment.exercises, references, strict=True), 1)
             ],
         }
         return document(render, "solution.jinja", stem, values, self.text_of(student) if form == "pdf" else "")

@@ -13,20 +13,22 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from handfit.core.errors import assert_never
+from handfit.core.feedback import sentences
+from handfit.core.feedback.advice import option_advice, remedy, use_formula
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
 from handfit.core.marking.search.efforts import Effort
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.plans import Plan, Source, plans
 from handfit.core.marking.search.recalculation import ANYTHING, Recalculation
-from handfit.core.marking.search.suspects import evaluate
 from handfit.core.model.method import Method, per_method
-from handfit.core.model.printed_formulas import described, remedy, rule, use_formula
-from handfit.core.model.problem import Problem, Values
+from handfit.core.model.printed_formulas import formula_text, mistake_text
+from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Kind, Route, Step
-from handfit.core.regression.exercise import Exercise, Verdict
-from handfit.core.regression.meanings import option_texts
-from handfit.core.regression.mistake_names import MISTAKE_NAMES
+from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
+from handfit.core.text.phrases import paragraph
 
 ROUNDINGS = Effort((UP, CUT), 32, 32)
 BRIDGED = 2
@@ -34,16 +36,17 @@ DENSE = 0.004
 """Results within `BRIDGED` units and this share of each other have others between them, which are not listed."""
 MISTAKEN_DENSE = 0.03
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
+DECISIONS = {True: "Reject the null hypothesis", False: "Do not reject the null hypothesis"}
 
 
 @lru_cache(maxsize=1024)
-def words(text: str) -> Markup:
+def outside_blank(text: str) -> Markup:
     """Text outside a blank, in which a brace must not start one."""
     return escape(text).replace("{", Markup("&#123;"))
 
 
 @lru_cache(maxsize=1024)
-def _text(text: str) -> str:
+def _inside_blank(text: str) -> str:
     """Feedback or an option inside a blank. Moodle decodes it once, and then shows it as HTML."""
     twice = html.escape(html.escape(text, quote=False), quote=False)
     return re.sub(r"[{}~#\\]|^[=%]", lambda match: f"&amp;#{ord(match[0])};".replace("#", "\\#"), twice)
@@ -66,69 +69,79 @@ class _Remembering(Recalculation):
         return self[source._replace(excluded="")] if source.excluded else super().__missing__(source)
 
 
-class _Rounded(dict[str, Any]):
+class _Rounded(Values):
     """Each step's exact value, rounded as asked."""
 
     def __init__(self, truth: Values, habit: Habit) -> None:
-        super().__init__(truth.givens)
+        super().__init__(truth.method, truth.x, truth.y, truth.distributions)
         self.truth, self.habit = truth, habit
 
     def __missing__(self, name: str) -> float:
-        method = self.truth.method
+        method = self.method
         value = self[name] = rounder(self.habit, method.decimals[name], method.steps[name].figures)(self.truth[name])
         return value
 
 
-def weight_scale(exercises: Sequence[Exercise]) -> int:
-    """Moodle's weights are whole. The line has two blanks, which share its points."""
-    points = [value / (1 + (step == "line")) for e in exercises for step, value in e.method.points.items()]
-    return whole_scale(points, WEIGHT_SCALES)
+def _points_a_blank(method: Method, step: Step) -> float:
+    """A line has a blank for each coefficient, and they share its points."""
+    return method.points[step.id] / (len(step.coefficients) or 1)
+
+
+def weight_scale(methods: Sequence[Method]) -> int:
+    """What the points are multiplied by, since Moodle's weights are whole."""
+    return whole_scale([_points_a_blank(method, step) for method in methods for step in method.asked], WEIGHT_SCALES)
 
 
 class Cloze:
     """The blanks of one data set. Their weights are the steps' points times `scale`."""
 
-    def __init__(self, exercise: Exercise, problem: Problem, scale: int) -> None:
-        self.exercise, self.problem, self.scale = exercise, problem, scale
-        self.method, self.truth = self.exercise.method, Values.of(self.exercise, problem)
+    def __init__(self, method: Method, problem: Problem, scale: int) -> None:
+        self.method, self.problem, self.scale = method, problem, scale
+        self.truth = Values.of(method, problem)
         self.steps = [self.method.steps[name] for name in self.method.numbers if self.method.points[name]]
         self.honest = _Remembering(Evidence(self.truth, budget=sys.maxsize))
         self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:
         """The name, formula and blank of each step that carries points."""
-        method = self.method
         for step in self.steps:
-            weight = max(1, round(method.points[step.id] * self.scale / (1 + (step.kind is Kind.LINE))))
-            if step.kind is Kind.LINE:
-                blank = " ".join(f"{method.steps[c].name} {self._number(method.steps[c], weight)}" for c in "ab")
-            else:
-                blank = self._number(step, weight) if step.routes else self._choice(step, weight)
-            yield *_heading(method, step), Markup(blank)
+            weight = max(1, round(_points_a_blank(self.method, step) * self.scale))
+            yield *_heading(self.method, step), Markup(self._blank(step, weight))
 
-    def _choice(self, step: Step, weight: int) -> str:
-        if step.kind is Kind.DECISION:
-            rejected = self.truth[step.id]
-            options = [
-                f"{'=' * rejected}Reject the null hypothesis",
-                f"{'=' * (not rejected)}Do not reject the null hypothesis",
-            ]
-        else:
-            order = self.problem.options[step.id]
-            options = [
-                f"{_text(text)}#{_text(step.options[place].advice.format_map(self.method.labels))}"
-                if place
-                else f"={_text(text)}"
-                for place, text in zip(order, option_texts(self.exercise, step, order), strict=True)
-            ]
-        return f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}"
+    def _blank(self, step: Step, weight: int) -> str:
+        match step.kind:
+            case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.PROBABILITY | Kind.CRITICAL:
+                return self._number(step, weight)
+            case Kind.LINE:
+                intercept_first = (self.method.steps[part.step] for part in reversed(step.coefficients))
+                return " ".join(f"{part.name} {self._number(part, weight)}" for part in intercept_first)
+            case Kind.DECISION:
+                right = self.truth.rejects(step)
+                return _choice(
+                    weight, [f"={text}" if rejects == right else text for rejects, text in DECISIONS.items()]
+                )
+            case Kind.MEANING:
+                return _choice(weight, self._options(step))
+            case Kind.COLUMN | Kind.CELL:
+                raise ValueError("the working table has no blanks")
+            case _:
+                assert_never(step.kind)
+
+    def _options(self, step: Step) -> list[str]:
+        order = self.problem.options[step.id]
+        return [
+            f"{_inside_blank(text)}#{_inside_blank(option_advice(self.method, step.options[place]))}"
+            if place
+            else f"={_inside_blank(text)}"
+            for place, text in zip(order, self.method.option_texts(step, order), strict=True)
+        ]
 
     def _steadily(self, routes: Iterable[Route]) -> list[float]:
         """What these routes give from exact inputs, from rounded ones, and from ones that are cut off."""
         found: list[float] = []
         for route in routes:
             with suppress(*FAILURES):
-                found += [evaluate(route, inputs) for inputs in self.inputs]
+                found += [inputs.by(route) for inputs in self.inputs]
         return found
 
     def _number(self, step: Step, weight: int) -> str:
@@ -138,36 +151,43 @@ class Cloze:
         routes = plans(method, Source(step.id))
         rare = [plan.route for plan in routes if plan.route.rare and not any(source.fine for source in plan.inputs)]
         honest = [right, *chain(*map(self.honest.every, routes)), *self._steadily(rare)]
-        honest += [-right] * (step.kind is Kind.CRITICAL)
+        honest += [-right] if step.kind is Kind.CRITICAL else []
         accepted = [f"{fixed(right, decimals)}:{'0' if step.counts else '0.' + '0' * decimals + '5'}"]
         accepted += [] if step.counts else _ranges(honest, decimals, 0 if step.from_data else DENSE)
         accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []
         alternatives = [f"={answer}" for answer in accepted]
         share = round(100 * method.credit[Verdict.IMPRECISE])
         for fewer in range(max(0, places(right, -EXACT)), decimals if share and right else 0):
-            alternatives.append(f"%{share}%{fixed(right, fewer)}:0#Too few digits.")
+            alternatives.append(f"%{share}%{fixed(right, fewer)}:0#{sentences.QUIZ_TOO_SHORT}")
         for mistake, feedback in zip(step.mistakes, _feedback(method, step), strict=False):
             if wrong := self._steadily(mistake.routes):
                 alternatives += [f"{answer}#{feedback}" for answer in _ranges(wrong, decimals, MISTAKEN_DENSE)]
         return f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}~*#{_feedback(method, step)[-1]}}}"
 
 
+def _choice(weight: int, options: Sequence[str]) -> str:
+    return f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}"
+
+
 @per_method
 def _heading(method: Method, step: Step) -> tuple[Markup, Markup]:
-    shown = method.exercise.formulas and (step.routes or step.kind is Kind.LINE)
-    return words(step.title), words(rule(method, step) if shown else method.labels[step.id] * bool(step.routes))
+    shown = method.settings.shows_formulas and (step.routes or step.kind is Kind.LINE)
+    label = method.labels[step.id] if step.routes else ""
+    return outside_blank(step.title), outside_blank(formula_text(method, step) if shown else label)
 
 
 @per_method
 def _feedback(method: Method, step: Step) -> list[str]:
     """The words for each known mistake, and last for any other number."""
     known = [
-        f"This is {described(method, mistake)}. {remedy(method, step, mistake)}"
-        if method.exercise.formulas
-        else f"This comes from a known mistake: {MISTAKE_NAMES[mistake.id]}."
+        paragraph(
+            sentences.QUIZ_WRONG_FORMULA.format(formula=mistake_text(method, mistake)), remedy(method, step, mistake)
+        )
+        if method.settings.shows_formulas
+        else sentences.QUIZ_KNOWN_MISTAKE.format(mistake=mistake.name)
         for mistake in step.mistakes
     ]
-    return list(map(_text, [*known, use_formula(method, step) or "This is not right."]))
+    return list(map(_inside_blank, [*known, use_formula(method, step) or sentences.QUIZ_NOT_RIGHT]))
 
 
 def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1) -> list[str]:

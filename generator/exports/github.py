@@ -55,8 +55,7 @@ def export_github(
         target,
         {name: script(name, prefix=prefix) for name in ("publish.sh", "collect.sh", "grade.yml", "gitlab-ci.yml")},
     )
-    unnamed = sum("github" not in student.known_as for student in assignment.students)
-    notes = [f"{counted(unnamed, 'student')} with no GitHub name on the roster: the id stands in for it."] * bool(
-        unnamed
-    )
+    notes = []
+    if unnamed := sum("github" not in student.known_as for student in assignment.students):
+        notes.append(f"{counted(unnamed, 'student')} with no GitHub name on the roster: the id stands in for it.")
     return Exported(target, [*notes, "Publish them with: bash publish.sh YOUR-ORGANISATION"])

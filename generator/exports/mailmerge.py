@@ -43,7 +43,7 @@ def export_mailmerge(
                 student.name,
                 email,
                 *map(str, handout(folder, assignment, student)),
-                str(feedback) * feedback.exists(),
+                str(feedback) if feedback.exists() else "",
             ]
         )
     missing = [row[0] for row in rows if not row[2]]

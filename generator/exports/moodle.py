@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from xml.etree import ElementTree
 
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.exported import Exported, destination
@@ -15,41 +15,44 @@ from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.files.parallel import Progress, in_parallel, quietly
 from handfit.core.files.rendering import Renderer
+from handfit.core.formulas.formula import DATA
 from handfit.core.model.problem import Problem
 from handfit.generator.documents.stories import story_paragraphs
-from handfit.generator.documents.worksheets import rounding_rule, settings_note
-from handfit.generator.exports._cloze import Cloze, weight_scale, words
+from handfit.generator.exports._cloze import Cloze, outside_blank, weight_scale
+from handfit.generator.regression.instructions import rounding_rule, settings_note
 
 HOLDS_DATA = ("moodle.xml",)
 SECONDS_EACH = 0.004
 
+Job = tuple[int, str, Problem]
+"""The index of a problem, the name of a variant of it, and its data."""
 
-def _writer(assignment: Assignment, own: Path | None) -> Callable[[tuple[int, int, Problem]], str]:
-    render, scale = Renderer("html", own), weight_scale(assignment.exercises)
-    notes = [" ".join([*rounding_rule(exercise)[:2], settings_note(exercise)]) for exercise in assignment.exercises]
 
-    def question(job: tuple[int, int, Problem]) -> str:
-        index, number, problem = job
+def _writer(assignment: Assignment, own: Path | None) -> Callable[[Job], str]:
+    render, scale = Renderer("html", own), weight_scale(assignment.methods)
+    notes = [f"{rounding_rule(exercise.method)} {settings_note(exercise)}" for exercise in assignment.exercises]
+
+    def question(job: Job) -> str:
+        index, variant, problem = job
         exercise = assignment.exercises[index]
-        cloze = Cloze(exercise, problem, scale)
-        text = render(
-            "moodle.html", variant=f"{index + 1}-{number:03}",
-            story=list(map(words, story_paragraphs(exercise, len(problem.x)))), note=words(notes[index]),
-            headings=[words(f"{getattr(exercise, v).heading}, {exercise.method.labels[v]}") for v in "xy"],
+        cloze = Cloze(exercise.method, problem, scale)
+        headings = [f"{getattr(exercise, v).heading}, {exercise.method.labels[v]}" for v in DATA]
+        return render(
+            "moodle.html", variant=variant,
+            story=list(map(outside_blank, story_paragraphs(exercise, len(problem.x)))),
+            note=outside_blank(notes[index]),
+            headings=list(map(outside_blank, headings)),
             rows=list(zip(problem.x, problem.y, strict=True)), steps=list(cloze.rows()),
             numbers=[exercise.method.numbers[step.id] for step in cloze.steps],
         )  # fmt: skip
-        name = _xml(f"{exercise.title} {index + 1}-{number:03}")
-        return (
-            f'<question type="cloze">\n<name><text>{name}</text></name>\n'
-            f'<questiontext format="html"><text>{_xml(text)}</text></questiontext>\n</question>\n'
-        )
 
     return question
 
 
-def _xml(text: str) -> str:
-    return html.escape(re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text), quote=False)
+def _add_text(parent: ElementTree.Element, tag: str, text: str, **attributes: str) -> None:
+    """Moodle wraps each text in an element of its own. XML cannot hold control characters."""
+    wrapper = ElementTree.SubElement(ElementTree.SubElement(parent, tag, attributes), "text")
+    wrapper.text = re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text)
 
 
 def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
@@ -59,16 +62,22 @@ def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Pr
     """
     assignment = Assignment.load(Path(folder))
     make = partial(_writer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))
-    parts = ['<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n']
+    quiz = ElementTree.Element("quiz")
     for index, exercise in enumerate(assignment.exercises):
-        names = [assignment.title, *[f"Problem {index + 1}"] * (len(assignment.exercises) > 1)]
-        category = _xml("/".join(["$course$/top", *(name.replace("/", "-") for name in names)]))
-        parts.append(f'<question type="category"><category><text>{category}</text></category></question>\n')
+        names = [assignment.title, f"Problem {index + 1}"] if len(assignment.exercises) > 1 else [assignment.title]
+        category = "/".join(["$course$/top", *(name.replace("/", "-") for name in names)])
+        _add_text(ElementTree.SubElement(quiz, "question", type="category"), "category", category)
         students = assignment.students[: 1 if exercise.data else None]
-        jobs = [(index, number, student.problems[index]) for number, student in enumerate(students, 1)]
-        parts += in_parallel(make, jobs, SECONDS_EACH, "Writing questions", progress)
-    disk.replace(path := destination(folder, out, "moodle.xml"), "".join(parts) + "</quiz>\n")
+        jobs = [(index, f"{index + 1}-{number:03}", s.problems[index]) for number, s in enumerate(students, 1)]
+        texts = in_parallel(make, jobs, SECONDS_EACH, "Writing questions", progress)
+        for (_, variant, _), text in zip(jobs, texts, strict=True):
+            question = ElementTree.SubElement(quiz, "question", type="cloze")
+            _add_text(question, "name", f"{exercise.title} {variant}")
+            _add_text(question, "questiontext", text, format="html")
+    ElementTree.indent(quiz)
+    path = destination(folder, out, "moodle.xml")
+    disk.replace(path, ElementTree.tostring(quiz, "UTF-8", xml_declaration=True))
     notes = ["Moodle marks each blank alone, so it gives no credit for following from an earlier error."]
-    return Exported(
-        path, notes + ["The working table is left out."] * any("table" in e.steps for e in assignment.exercises)
-    )
+    if any(exercise.marks_table for exercise in assignment.exercises):
+        notes.append("The working table is left out.")
+    return Exported(path, notes)

@@ -15,7 +15,7 @@ from handfit.core.files.parallel import Progress, in_parallel, quietly
 from handfit.core.files.rendering import Renderer
 from handfit.core.text.phrases import counted
 from handfit.generator.documents.pdf import compile_pdf, free_memory, needs_system_fonts
-from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, wording
+from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
 
 HOLDS_DATA = ("pack/class-pack-*.pdf",)
 PROBLEMS_IN_A_FILE = 100
@@ -37,7 +37,7 @@ def _packer(assignment: Assignment, own: Path | None) -> Callable[[Sequence[Stud
 def export_pack(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
     """The class's worksheets for two-sided printing. Each student starts on a new leaf, up to 100 to a file."""
     assignment, target = Assignment.load(Path(folder)), destination(folder, out, "pack")
-    check_fonts(wording(assignment))
+    check_fonts(instructors_text(assignment))
     size = max(1, PROBLEMS_IN_A_FILE // len(assignment.exercises))
     groups = [assignment.students[start : start + size] for start in range(0, len(assignment.students), size)]
     make = partial(_packer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))

@@ -13,14 +13,16 @@ from handfit.core.assignments.exported import Exported
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import PathLike
 from handfit.core.files.rendering import Renderer
-from handfit.core.model.problem import Problem, Reference
-from handfit.core.regression.exercise import Exercise, Mode
+from handfit.core.model.problem import Problem
+from handfit.core.model.settings import Mode
+from handfit.core.regression.exercise import Exercise
 from handfit.generator.authoring.exercise_files import read_exercise
 from handfit.generator.bundles.checker import practice_code
 from handfit.generator.bundles.pages import LocalPyodide, page_path, write_page
 from handfit.generator.data.drawing import Drawer, Impossible
 from handfit.generator.documents.page_parts import blank_form, page_entry
-from handfit.generator.documents.practice_page import OWN_DATA, solution_html
+from handfit.generator.documents.practice_page import solution_html
+from handfit.generator.regression.own_data import OWN_DATA
 
 POOL = 100
 SOLVED_AHEAD = 20
@@ -43,7 +45,7 @@ def _practice_page(
         for problem in _drawn(exercise, issued, f"practice\n{seed}\n{index}"):
             entry = page_entry(assignment, Student("", problems=(problem,)))
             if len(pool) < SOLVED_AHEAD:
-                entry["solution"] = solution_html(Reference(exercise, problem), render)
+                entry["solution"] = solution_html(exercise, problem, render)
             pool.append(entry)
         topics.append({"form": blank_form(assignment, render), "pool": pool})
     notes = write_page(path, render, "Regression practice", {"topics": topics}, [OWN_DATA], practice_code(), pyodide)

@@ -20,14 +20,15 @@ from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.files.parallel import Progress, in_parallel, quietly
 from handfit.core.limits import MAX_STUDENTS
-from handfit.core.model.problem import Problem, Reference
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
 from handfit.core.tables.tables import csv_bytes
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
 from handfit.generator.authoring.exercise_files import ExerciseFile, read_exercise
 from handfit.generator.data.drawing import Drawer, Impossible
 from handfit.generator.data.screening import Screen
-from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, wording
+from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
 from handfit.generator.issuing.reissuing import adopt
 from handfit.generator.issuing.revising import check_edits
 
@@ -164,7 +165,7 @@ def _writer(assignment: Assignment, draft: Path, own: Path | None) -> Callable[[
 
     def write(student: Student) -> list[str]:
         """Write a student's files, and return their row of the key."""
-        references = [Reference(*pair) for pair in zip(assignment.exercises, student.problems, strict=True)]
+        references = [Reference(*pair) for pair in zip(assignment.methods, student.problems, strict=True)]
         for path, content in documents.files(student, references).items():
             disk.write(draft / path, content)
         return [student.id, student.name, *(key.answer(step) for key in references for step in key.method.asked)]
@@ -175,7 +176,7 @@ def _writer(assignment: Assignment, draft: Path, own: Path | None) -> Callable[[
 def _write(assignment: Assignment, draft: Path, own: Path | None, progress: Progress) -> list[str]:
     printed = "pdf" in (*assignment.formats, *assignment.solutions)
     if printed:
-        check_fonts(wording(assignment))
+        check_fonts(instructors_text(assignment))
     seconds = 0.0004 + sum(SECONDS[form] for form in (*assignment.formats, *assignment.solutions * 2))
     make = partial(_writer, replace(assignment, students=(), replaced=()), draft, own)
     rows = list(in_parallel(make, assignment.students, seconds * len(assignment.exercises), "Writing", progress))

@@ -8,6 +8,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from handfit.core.formulas.rounding import minus
+from handfit.core.model.settings import Settings
 from handfit.core.regression.exercise import Exercise
 
 DIGIT_WIDTH, LETTER_WIDTH, LINE_HEIGHT = 9, 8, 17
@@ -77,10 +78,10 @@ class Frame(NamedTuple):
 
     @classmethod
     def around(
-        cls, exercise: Exercise, xs: Sequence[float], ys: Sequence[float], width: int, height: int, margin: float
+        cls, settings: Settings, xs: Sequence[float], ys: Sequence[float], width: int, height: int, margin: float
     ) -> Frame:
-        x_lines = wrap(exercise.x.heading, (width - 2 * EDGE) // LETTER_WIDTH)
-        y_lines = wrap(exercise.y.heading, (height - 2 * EDGE) // LETTER_WIDTH)
+        x_lines = wrap(settings.x.heading, (width - 2 * EDGE) // LETTER_WIDTH)
+        y_lines = wrap(settings.y.heading, (height - 2 * EDGE) // LETTER_WIDTH)
         y = Axis.around(ys, height - LINE_HEIGHT * (2 + len(x_lines)), TOP, MOST_Y_TICKS, margin)
         left = LINE_HEIGHT * len(y_lines) + y.label_width + 2 * EDGE
         for ticks in range(MOST_X_TICKS, 0, -1):

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from handfit.core.files.rendering import Renderer
-from handfit.core.model.problem import Reference
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Settings
 from handfit.core.model.worked_steps import stated
-from handfit.core.regression.exercise import Exercise, Side
+from handfit.core.regression.exercise import Exercise
+from handfit.core.text.phrases import listed, paragraph
 from handfit.generator.regression.axes import LINE_HEIGHT, Axis, Frame, extents
 
 WIDTH, PHONE_WIDTH = 520, 380
@@ -16,6 +18,12 @@ MARGIN = 0.035
 """The share of an axis that is added at each end, so that no point sits on the frame."""
 MOST_POINTS = 2000
 MOST_RESIDUALS = 60
+FITTED_LINE = {
+    1: "The fitted line rises and passes through the means (dashed).",
+    -1: "The fitted line falls and passes through the means (dashed).",
+    0: "The fitted line is level and passes through the means (dashed).",
+}
+"""By the sign of the slope."""
 
 
 class Picture(NamedTuple):
@@ -26,9 +34,9 @@ class Picture(NamedTuple):
     svg: str
 
 
-def _framed(exercise: Exercise, frame: Frame) -> dict[str, Any]:
+def _framed(settings: Settings, frame: Frame) -> dict[str, Any]:
     """What grid.svg is given. The names are also there unbroken, for an instructor's own template."""
-    names = {"x_name": exercise.x.heading, "y_name": exercise.y.heading, "line_height": LINE_HEIGHT}
+    names = {"x_name": settings.x.heading, "y_name": settings.y.heading, "line_height": LINE_HEIGHT}
     return frame._asdict() | names | {"major": _rules(frame.x, frame.y, False)}
 
 
@@ -47,38 +55,40 @@ def _picture(kind: str, number: int, description: str, own: Path | None, width: 
 
 def grid(exercise: Exercise, number: int, own: Path | None) -> Picture:
     """Empty graph paper, the same for the whole class."""
-    frame = Frame.around(exercise, *extents(exercise), WIDTH, 320, margin=0)
+    frame = Frame.around(exercise.method.settings, *extents(exercise), WIDTH, 320, margin=0)
     x, y = frame.x, frame.y
     description = (
         f"An empty grid, with {exercise.x.heading} from {x.label(x.low)} to {x.label(x.high)} across "
         f"and {exercise.y.heading} from {y.label(y.low)} to {y.label(y.high)} up."
     )
-    return _picture("grid", number, description, own, **_framed(exercise, frame), minor=_rules(x, y, True))
+    return _picture(
+        "grid", number, description, own, **_framed(exercise.method.settings, frame), minor=_rules(x, y, True)
+    )
 
 
 def page_plot(exercise: Exercise, own: Path | None) -> dict[str, Any]:
     """The axes of the self-check page, on which its script draws the student's points and line."""
-    frame = Frame.around(exercise, *extents(exercise), PHONE_WIDTH, 290, MARGIN)
-    picture = _picture("grid", 0, "Your data.", own, **_framed(exercise, frame))
+    frame = Frame.around(exercise.method.settings, *extents(exercise), PHONE_WIDTH, 290, MARGIN)
+    picture = _picture("grid", 0, "Your data.", own, **_framed(exercise.method.settings, frame))
     return {"svg": picture.svg, "axes": [frame.x._asdict(), frame.y._asdict()]}
 
 
 def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
-    exercise, labels = reference.exercise, reference.method.labels
+    settings, labels = reference.method.settings, reference.method.labels
     xs, ys = [float(v) for v in reference.problem.x], [float(v) for v in reference.problem.y]
-    a, b, mean_x, mean_y = (float(reference[name]) for name in ("a", "b", "mean_x", "mean_y"))
+    a, b, mean_x, mean_y = (float(reference.number(name)) for name in ("a", "b", "mean_x", "mean_y"))
     ends = min(xs), max(xs)
-    frame = Frame.around(exercise, xs, [*ys, *(a + b * end for end in ends)], WIDTH, 300, MARGIN)
+    frame = Frame.around(settings, xs, [*ys, *(a + b * end for end in ends)], WIDTH, 300, MARGIN)
     x, y = frame.x, frame.y
     every = -(-len(xs) // MOST_POINTS)
     points = [(x.at(u), y.at(v), y.at(a + b * u)) for u, v in zip(xs[::every], ys[::every], strict=True)]
-    description = (
-        f"Scatterplot of {exercise.y.in_sentence} against {exercise.x.in_sentence}. The fitted line "
-        f"{'rises' if b > 0 else 'falls' if b else 'is level'} and passes through the means (dashed). "
-        + ("Each grey upright is a residual." if len(xs) <= MOST_RESIDUALS else f"It shows {len(points):,} points.")
+    description = paragraph(
+        f"Scatterplot of {settings.y.in_sentence} against {settings.x.in_sentence}.",
+        FITTED_LINE[1 if b > 0 else -1 if b else 0],
+        "Each grey upright is a residual." if len(xs) <= MOST_RESIDUALS else f"It shows {len(points):,} points.",
     )
     return _picture(
-        "scatter", number, description, own, **_framed(exercise, frame),
+        "scatter", number, description, own, **_framed(settings, frame),
         dots="".join(f"M{u} {v}h0" for u, v, _ in points),
         residuals="".join(f"M{u} {v}V{fitted}" for u, v, fitted in points if len(xs) <= MOST_RESIDUALS),
         line="M" + "L".join(f"{x.at(end)} {y.at(a + b * end)}" for end in ends),
@@ -87,7 +97,7 @@ def scatter(reference: Reference, number: int, own: Path | None) -> Picture:
 
 
 def variation(reference: Reference, number: int, own: Path | None) -> Picture:
-    steps, share = reference.method.steps, float(reference["r2"])
+    steps, share = reference.method.steps, float(reference.number("r2"))
     total, explained, unexplained = (stated(reference, steps[name]) for name in ("ss_y", "ssr", "sse"))
     description = f"The total variation, {total}, splits into {explained} explained and {unexplained} unexplained."
     return _picture(
@@ -96,16 +106,10 @@ def variation(reference: Reference, number: int, own: Path | None) -> Picture:
     )  # fmt: skip
 
 
-def rejecting_signs(exercise: Exercise, t: float) -> tuple[int, ...]:
-    """The signs of the tails in which the slope's t is significant."""
-    side = {Side.POSITIVE: 1, Side.NEGATIVE: -1}.get(exercise.side, 1 if t > 0 else -1)
-    return (-1, 1) if exercise.tails == 2 else (side,)
-
-
 def t_curve(reference: Reference, number: int, own: Path | None) -> Picture:
-    exercise, steps = reference.exercise, reference.method.steps
+    alpha, steps = reference.method.settings.alpha, reference.method.steps
     observed, limit = stated(reference, steps["t_b"]), reference.answer(steps["t_crit"])
-    df, t, critical = (float(reference[name]) for name in ("df", "t_b", "t_crit"))
+    df, t, critical = (float(reference.number(name)) for name in ("df", "t_b", "t_crit"))
     reach = max(4.0, 1.35 * critical, min(1.12 * abs(t), 3 * critical))
     x = Axis(-reach, reach, 1, 10, WIDTH - 10)
 
@@ -113,17 +117,21 @@ def t_curve(reference: Reference, number: int, own: Path | None) -> Picture:
         ts = [start + (end - start) * i / pieces for i in range(pieces + 1)]
         return "L".join(f"{x.at(u)} {112 - 98 * (1 + u * u / df) ** (-(df + 1) / 2):.1f}" for u in ts)
 
-    signs = rejecting_signs(exercise, t)
+    signs = steps["decision"].criteria[0].signs(t)
     limits = [f"−{limit}" if sign < 0 else limit for sign in signs]
-    description = (
-        f"The t distribution with {df:g} degrees of freedom. The shaded {'tails' if len(signs) == 2 else 'tail'}, "
-        f"beyond {' and '.join(limits)}, hold{'s' * (len(signs) == 1)} α = {exercise.alpha:g}. "
-        f"{observed} lies {'inside' if reference['decision'] else 'outside'} the shaded area."
-    )
+    if len(signs) == 2:
+        shaded = f"The shaded tails, beyond {listed(limits)}, hold α = {alpha:g}."
+    else:
+        shaded = f"The shaded tail, beyond {limits[0]}, holds α = {alpha:g}."
+    if reference["decision"]:
+        verdict = f"{observed} lies inside the shaded area."
+    else:
+        verdict = f"{observed} lies outside the shaded area."
+    description = paragraph(f"The t distribution with {df:g} degrees of freedom.", shaded, verdict)
     return _picture(
         "t_curve", number, description, own, height=136, curve="M" + outline(-reach, reach, 100),
         tails="".join(f"M{x.at(s * critical)} 112L{outline(s * critical, s * reach, 16)}V112Z" for s in signs),
         marks=[(x.at(0), "0"), *((x.at(s * critical), text) for s, text in zip(signs, limits, strict=True))],
         observed=x.at(max(-reach, min(reach, t))), anchor="end" if t > 0 else "start",
-        label=observed + ", off the scale" * (abs(t) > reach),
+        label=f"{observed}, off the scale" if abs(t) > reach else observed,
     )  # fmt: skip

@@ -6,7 +6,6 @@ The code calls the variables x and y, so that no name of the user's ends up in a
 from __future__ import annotations
 
 from textwrap import fill
-from typing import Any
 
 from handfit.core.limits import MAX_FIXED_POINTS
 from handfit.core.model.problem import Problem
@@ -54,7 +53,7 @@ def programs(problem: Problem) -> dict[str, str]:
     }
 
 
-def software(exercise: Exercise, problem: Problem) -> dict[str, Any] | None:
+def software(exercise: Exercise, problem: Problem) -> dict[str, object] | None:
     if len(problem.x) > MAX_FIXED_POINTS:
         return None
     method = exercise.method
@@ -75,5 +74,5 @@ def software(exercise: Exercise, problem: Problem) -> dict[str, Any] | None:
             {"name": name, "lead": leads.get(name, ""), "code": code} for name, code in programs(problem).items()
         ],
         "places": [["Result", "SPSS", "R", "Python", "Spreadsheet"], *rows] if rows else None,
-        "note": "All four give a two-tailed p." * (exercise.tails == 1 and "p_b" in method.needed),
+        "note": "All four give a two-tailed p." if exercise.tails == 1 and "p_b" in method.needed else "",
     }

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection
 from itertools import combinations
 
-from handfit.core.model.problem import LETTERS
+from handfit.core.model.choices import LETTERS
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import Unreadable, tidy
 
 NULL = r"(?:the )?(?:null(?: hypothesis)?(?: h ?_?[0o]\b)?|h ?_?[0o]\b)"
@@ -41,7 +42,6 @@ PLAIN_WORDS = frozenset(
 )
 """The words that may stand around a decision. Any other might turn it round, as `hardly` or `if` would."""
 SHORT = {"yes": True, "no": False, "ns": False, "n s": False, "ftr": False, "dnr": False}
-NOT_UNDERSTOOD = "it does not say plainly whether the null hypothesis is rejected"
 
 
 def read_decision(text: str, story: str = "") -> bool:
@@ -54,16 +54,16 @@ def read_decision(text: str, story: str = "") -> bool:
     """
     text = re.sub(r"'|(?<=\b[ns])\.(?=s|$)", "", tidy(text))
     if re.search(r"\b(?:or|maybe|either|perhaps|if|unless)\b|/|\?", re.sub(r"\d ?/ ?\d|than or equal", "", text)):
-        raise Unreadable("it holds more than one answer")
+        raise Unreadable(reasons.SEVERAL_ANSWERS)
     text = {"y": "yes", "n": "no"}.get(text.rstrip("."), text)
     known = PLAIN_WORDS | NEGATIONS | set(WORD.findall(story.lower()))
     clauses = [clause.replace("-", " ").strip() for clause in CLAUSE_END.split(text)]
     clauses = [WHAT_THE_NULL_SAYS.sub(r"\1", clause) for clause in clauses if clause]
     if any(_runs_on(*pair) for pair in combinations(clauses, 2)):
-        raise Unreadable(NOT_UNDERSTOOD)
+        raise Unreadable(reasons.NO_DECISION)
     said = {_clause(clause, known) for clause in clauses} - {None}
     if len(said) != 1:
-        raise Unreadable("it says both" if said else NOT_UNDERSTOOD)
+        raise Unreadable(reasons.BOTH_DECISIONS if said else reasons.NO_DECISION)
     return bool(said.pop())
 
 
@@ -81,18 +81,18 @@ def _clause(clause: str, known: Collection[str]) -> bool | None:
     clause = re.sub(rf" in favou?r of {ALTERNATIVE}", "", clause)
     if not (claim := CLAIM.search(clause)):
         if set(clause.split()) <= NEGATIONS | {"false", "wrong"} and clause not in ("", *SHORT):
-            raise Unreadable(NOT_UNDERSTOOD)
+            raise Unreadable(reasons.NO_DECISION)
         return SHORT.get(clause)
     before, after = (_words(part) for part in (clause[: claim.start()], clause[claim.end() :]))
     negations = sum(word in NEGATIONS for word in before)
     if negations > 1 or NEGATIONS & set(after) or not all(word in known for word in before + after):
-        raise Unreadable(NOT_UNDERSTOOD)
+        raise Unreadable(reasons.NO_DECISION)
     rejects = bool(claim["reject"] or claim["significant"])
     if claim["reject"] or claim["accept"]:
         of_null, of_alternative = (bool(re.search(rf"\b{which}", clause)) for which in (NULL, ALTERNATIVE))
         of_something_else = not of_null and not of_alternative and set(after) & {"that", "slope", "relationship"}
         if (of_null and of_alternative) or of_something_else or (claim["accept"] and after == ["hypothesis"]):
-            raise Unreadable(NOT_UNDERSTOOD)
+            raise Unreadable(reasons.NO_DECISION)
         rejects = rejects != of_alternative
     return rejects != bool(negations)
 
@@ -115,4 +115,4 @@ def read_letter(text: str, options: list[str]) -> int:
         place = LETTERS.index(match[1].upper())
         if not match[2] or (len(match[2]) > 3 and (not wordings or wordings[place].startswith(match[2]))):
             return place
-    raise Unreadable("it is not the letter of one option")
+    raise Unreadable(reasons.NO_LETTER)

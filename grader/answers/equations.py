@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from handfit.core.formulas.rounding import EXACT, Written
-from handfit.core.regression.exercise import Exercise
+from handfit.core.marking.readings import Line
+from handfit.core.model.method import Method
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import HEDGE, Unreadable, read_number, tidy
 
 TOKEN = re.compile(r"(\d+ ?/ ?\d+(?![.,]?\d)|(?:\d+(?:[.,]\d+)*|[.,]\d+)(?:e-?\d+)?)|([xy])|([-+*()])| ")
@@ -14,27 +15,21 @@ PREDICTED = re.compile(
     r"(?:predicted |fitted |estimated |\\hat ?\{?|\^)?[yŷ]\}?"
     r"(?:\u0302|'|′|\^|[-_ ]?hat|_?pred\w*)?(?:_?i\b)?(?:\(x\))?|f\(x\)"
 )
-NO_LINE = "it is not the equation of a line, with numbers for its slope and intercept"
 Linear = dict[str, Written]
 """The coefficient of `x`, of `y` and of `1`."""
 
 
-class Line(NamedTuple):
-    slope: Written
-    intercept: Written
-
-
-def read_line(text: str, exercise: Exercise) -> list[Line]:
+def read_line(text: str, method: Method) -> list[Line]:
     """Every line that the text can mean, the likeliest first.
 
     >>> from handfit.core.regression.exercise import Exercise
-    >>> [written.value for written in read_line("y = 1.22(x) - 2", Exercise())[0]]
+    >>> [written.value for written in read_line("y = 1.22(x) - 2", Exercise().method)[0]]
     [1.22, -2.0]
     """
     text = re.sub(r" ?\+ ?(?:e|ε|error)$", "", tidy(text).rstrip("."))
     if HEDGE.search(text):
-        raise Unreadable("it holds more than one answer")
-    sides = re.split("[=≈]", _in_x_and_y(text, exercise))
+        raise Unreadable(reasons.SEVERAL_ANSWERS)
+    sides = re.split("[=≈]", _in_x_and_y(text, method))
     if len(sides) == 1:
         sides = ["y", *sides]
     lines = []
@@ -42,20 +37,20 @@ def read_line(text: str, exercise: Exercise) -> list[Line]:
         left, right = (_Parser(side, reading).whole() for side in (sides[0], sides[-1]))
         both = _added(left, _scaled(right, Written(-1, 0)))
         if not both.get("y", Written(0, 0)).value or "x" not in both:
-            raise Unreadable(NO_LINE)
+            raise Unreadable(reasons.NO_LINE)
         solved = _scaled(both, Written(-1 / both["y"].value, 0))
         lines.append(Line(solved["x"], solved.get("1", Written(0.0, 0))))
     if not all(abs(written.value) < 1e301 for line in lines for written in line):
-        raise Unreadable("its numbers are too large")
+        raise Unreadable(reasons.TOO_LARGE)
     return list(dict.fromkeys(lines))
 
 
-def _in_x_and_y(text: str, exercise: Exercise) -> str:
+def _in_x_and_y(text: str, method: Method) -> str:
     """Put x and y for the variables, however they are named, and * for each sign of multiplication."""
     names = {
         tidy(name[:100]): letter
-        for letter, variable in (("x", exercise.x), ("y", exercise.y))
-        for name in (variable.name, exercise.method.labels[letter])
+        for letter, variable in (("x", method.settings.x), ("y", method.settings.y))
+        for name in (variable.name, method.labels[letter])
     }
     for name in sorted(filter(None, names), key=len, reverse=True):
         text = re.sub(rf"(?<![^\W\d]){re.escape(name)}(?!\w)", names[name], text)
@@ -66,7 +61,7 @@ def _in_x_and_y(text: str, exercise: Exercise) -> str:
     text = re.sub("[×·⋅∙•]", "*", text).replace("[", "(").replace("]", ")").replace("$", "")
     words = set(re.findall(r"[^\W\d_]{3,}", text.rpartition("=")[2]))
     if len(words) == 1 and not re.search(r"(?<![a-z])x\b", text) and any(words <= set(n.split()) for n in
-        (tidy(exercise.x.name[:100]), tidy(exercise.x.unit[:100]))
+        (tidy(method.settings.x.name[:100]), tidy(method.settings.x.unit[:100]))
     ):  # fmt: skip
         text = text.replace(words.pop(), "x")
     return text
@@ -90,14 +85,14 @@ class _Parser:
     def __init__(self, text: str, reading: int) -> None:
         matches = list(TOKEN.finditer(text))
         if sum(len(match[0]) for match in matches) != len(text):
-            raise Unreadable(NO_LINE)
+            raise Unreadable(reasons.NO_LINE)
         self.tokens = [match[0] for match in reversed(matches) if match[0] != " "]
         self.reading = reading
 
     def whole(self) -> Linear:
         terms = self.sum()
         if self.tokens:
-            raise Unreadable(NO_LINE)
+            raise Unreadable(reasons.NO_LINE)
         return terms
 
     def next(self) -> str:
@@ -108,7 +103,7 @@ class _Parser:
         while self.next() in ("+", "-"):
             parts.append(self.product())
         if sum(part.keys() == {"1"} for part in parts) > 1 or sum("x" in part for part in parts) > 1:
-            raise Unreadable("it is a calculation, not its result")
+            raise Unreadable(reasons.CALCULATION)
         terms: Linear = {}
         for part in parts:
             terms = _added(terms, part)
@@ -121,7 +116,7 @@ class _Parser:
                 self.tokens.pop()
             number, other = sorted((terms, self.factor()), key=lambda factor: factor.keys() != {"1"})
             if number.keys() != {"1"} or other.keys() == {"1"}:
-                raise Unreadable(NO_LINE)
+                raise Unreadable(reasons.NO_LINE)
             terms = _scaled(other, number["1"])
         return terms
 
@@ -138,4 +133,4 @@ class _Parser:
                 return terms
         elif token not in ("", ")", "*"):
             return {"1": read_number(token)[self.reading]}
-        raise Unreadable(NO_LINE)
+        raise Unreadable(reasons.NO_LINE)

@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from handfit.core.formulas.rounding import EXACT, Written
 from handfit.core.limits import MAX_ANSWER_CHARACTERS, MAX_EXPONENT
+from handfit.core.marking.readings import Bound
 from handfit.core.model.steps import Kind
 from handfit.core.text.digits import invisible, normalised, ungrouped
+from handfit.grader.answers import reasons
 
 
 class Unreadable(ValueError):
-    """A typed answer that cannot be understood. The message says why, to the student."""
-
-
-class Bound(NamedTuple):
-    """A p-value given as lying between two numbers."""
-
-    low: float
-    high: float
+    """A typed answer that cannot be understood. The message is one of the `reasons`."""
 
 
 ORDINARY = Kind.NUMBER
@@ -52,7 +46,7 @@ COMPARISON = re.compile(r" ?([<>])=? ?")
 def tidy(text: str) -> str:
     """An answer's text, normalised, unless it is past the limit of length."""
     if len(text) > MAX_ANSWER_CHARACTERS:
-        raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters")
+        raise Unreadable(reasons.TOO_LONG.format(limit=MAX_ANSWER_CHARACTERS))
     return normalised(text)
 
 
@@ -71,29 +65,29 @@ def read_number(text: str, kind: Kind = ORDINARY, units: Sequence[str] = ()) -> 
     A number in brackets is negative, as in accounts.
     """
     if plain := PLAIN.fullmatch(text):
-        readings, percent, both_signs = [Written(float(text), len(plain[1] or ""))], False, False
+        meanings, percent, both_signs = [Written(float(text), len(plain[1] or ""))], False, False
     else:
-        readings, percent, both_signs = _read_result(_result(text, units))
+        meanings, percent, both_signs = _read_result(_result(text, units))
     if kind is ORDINARY and not both_signs:
-        return readings
+        return meanings
     if kind is Kind.CRITICAL:
-        return [Written(abs(value), decimals) for value, decimals in readings]
+        return [Written(abs(value), decimals) for value, decimals in meanings]
     if both_signs:
-        raise Unreadable("it gives both signs, and only one can be right")
+        raise Unreadable(reasons.BOTH_SIGNS)
     if percent and kind in (Kind.PROPORTION, Kind.PROBABILITY):
-        return [_from_percent(written) for written in readings]
-    if 1 < readings[0].value <= 100 and kind is Kind.PROPORTION:
-        return [*readings, _from_percent(readings[0])]
-    return readings
+        return [_from_percent(written) for written in meanings]
+    if 1 < meanings[0].value <= 100 and kind is Kind.PROPORTION:
+        return [*meanings, _from_percent(meanings[0])]
+    return meanings
 
 
-def other_meanings(text: str, readings: Sequence[Written]) -> list[Written]:
+def other_meanings(text: str, meanings: Sequence[Written]) -> list[Written]:
     """What a few people would mean instead: 1.272 for 1272, (1.22) for 1.22, and 94% for 0.94 or 0.94% for 94%."""
     if "(" in text and re.search(r"\(\D?[\d.,]+\)$", text.strip()):
-        return [Written(abs(value), decimals) for value, decimals in readings]
+        return [Written(abs(value), decimals) for value, decimals in meanings]
     if "%" in text:
-        return [other for w in readings for other in (_from_percent(w), Written(w.value * 100, w.decimals - 2))]
-    return [Written(w.value * 1000, 0) for w in readings if w.decimals == 3 and 1 <= abs(w.value) < 1000]
+        return [other for w in meanings for other in (_from_percent(w), Written(w.value * 100, w.decimals - 2))]
+    return [Written(w.value * 1000, 0) for w in meanings if w.decimals == 3 and 1 <= abs(w.value) < 1000]
 
 
 def _from_percent(written: Written) -> Written:
@@ -105,7 +99,7 @@ def _result(text: str, units: Sequence[str]) -> str:
     text = tidy(text).replace("+/-", "±").replace("+-", "±")
     text = OTHER_FORM.sub(r" (\1)", text) if re.search("[%/]", text) else text
     if HEDGE.search(text):
-        raise Unreadable("it holds more than one answer")
+        raise Unreadable(reasons.SEVERAL_ANSWERS)
     parts = RESULT_FOLLOWS.split(text)
     if len(parts) == 2 and re.fullmatch(r" ?[^\W\d]{1,4}", parts[1]):
         parts.pop()
@@ -125,22 +119,22 @@ def _check_working(part: str, result: str) -> None:
     """What stands before an equals sign must lead to the result. In `5.57 df = 7` it is the answer itself."""
     outside = re.sub(r"\([^()]*\)", "", part)
     if STATEMENT.search(outside) or part.count("(") != part.count(")"):
-        raise Unreadable("it holds more than one number")
+        raise Unreadable(reasons.SEVERAL_NUMBERS)
     earlier, last = NUMBER.fullmatch(part), NUMBER.match(result)
     if earlier and last and not earlier["top"] and not _same_number(earlier, last):
-        raise Unreadable("it holds more than one number")
+        raise Unreadable(reasons.SEVERAL_NUMBERS)
 
 
 def _read_result(text: str) -> tuple[list[Written], bool, bool]:
     match = NUMBER.match(text)
     if not match or (match["sign"] and match["late_sign"]):
-        raise Unreadable("it is not a number")
-    readings, rest = _readings(match), text[match.end() :].strip()
+        raise Unreadable(reasons.NOT_A_NUMBER)
+    meanings, rest = _meanings(match), text[match.end() :].strip()
     if (not UNIT.fullmatch(rest) or NOT_A_UNIT.search(rest)) and not _restates(match, rest):
         if re.match(r"[-+*/×÷·^(]", rest):
-            raise Unreadable("it is a calculation, not its result")
-        raise Unreadable("it holds more than one number" if re.search(r"\d", rest) else "it holds more than a number")
-    return readings, bool(match["percent"]), match["sign"] == "±"
+            raise Unreadable(reasons.CALCULATION)
+        raise Unreadable(reasons.SEVERAL_NUMBERS if re.search(r"\d", rest) else reasons.MORE_THAN_A_NUMBER)
+    return meanings, bool(match["percent"]), match["sign"] == "±"
 
 
 def _restates(first: re.Match[str], rest: str) -> bool:
@@ -153,15 +147,15 @@ def _restates(first: re.Match[str], rest: str) -> bool:
 
 def _same_number(*matches: re.Match[str]) -> bool:
     """Whether two numbers agree as far as the shorter one goes."""
-    one, other = ([_from_percent(w) if match["percent"] else w for w in _readings(match)] for match in matches)
+    one, other = ([_from_percent(w) if match["percent"] else w for w in _meanings(match)] for match in matches)
     return any(abs(a.value - b.value) < 10.0 ** -min(a.decimals, b.decimals, 12) for a in one for b in other)
 
 
-def _readings(match: re.Match[str]) -> list[Written]:
+def _meanings(match: re.Match[str]) -> list[Written]:
     sign = -1 if "-" in (match["sign"], match["late_sign"]) else 1
     if match["top"]:
         if not int(match["under"]):
-            raise Unreadable("it divides by zero")
+            raise Unreadable(reasons.DIVIDES_BY_ZERO)
         size = int(match["whole"] or 0) + int(match["top"]) / int(match["under"])
         return [Written(sign * (-size if match["under_sign"] else size), EXACT)]
     exponent = int(match["exponent"] or 0)
@@ -170,9 +164,9 @@ def _readings(match: re.Match[str]) -> list[Written]:
         for digits in ungrouped(match["digits"])
     ]
     if not found:
-        raise Unreadable("its commas, points or spaces do not make one number")
+        raise Unreadable(reasons.ODD_GROUPING)
     if abs(exponent) > MAX_EXPONENT or any(w.value and not 1e-301 < abs(w.value) < 1e301 for w in found):
-        raise Unreadable(f"its exponent is beyond the limit of ±{MAX_EXPONENT}")
+        raise Unreadable(reasons.LARGE_EXPONENT.format(limit=MAX_EXPONENT))
     return found
 
 
@@ -190,12 +184,12 @@ def read_bound(text: str) -> Bound | None:
     if len(parts) == 5 and parts[1] == parts[3] and not re.search(r"\d\d", parts[2]):
         return Bound(*sorted(_probability(end) for end in parts[::4]))
     if len(parts) != 3:
-        raise Unreadable("it holds more than one comparison")
+        raise Unreadable(reasons.SEVERAL_COMPARISONS)
     left, sign, right = parts
     if re.search(r"(?<![a-z])\d", left):
         if not re.match(r"p|sig", right):
             return None
-        right, sign = left, "<>"[sign == "<"]
+        right, sign = left, ">" if sign == "<" else "<"
     return Bound(0, _probability(right)) if sign == "<" else Bound(_probability(right), 1)
 
 
@@ -207,17 +201,17 @@ def before_comparison(text: str) -> str:
 
 def _probability(text: str) -> float:
     if not 0 <= (value := read_number(text, Kind.PROBABILITY)[0].value) <= 1:
-        raise Unreadable("it is compared with a number that is not a probability")
+        raise Unreadable(reasons.NOT_A_PROBABILITY)
     return value
 
 
 def split_cells(text: str, rows: int) -> list[str]:
     """The cells of a table column, typed on one line with semicolons, bars, commas or spaces between them."""
     if len(text) > MAX_ANSWER_CHARACTERS * rows:
-        raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters a cell")
+        raise Unreadable(reasons.CELLS_TOO_LONG.format(limit=MAX_ANSWER_CHARACTERS))
     text = text.strip().strip("[]")
     for separator in (r"[;|\t\n]", r",\s+", r"\s+", ","):
         cells = [cell.strip() for cell in re.split(separator, text)]
         if len(cells) == rows or (len(cells) == rows + 1 and not cells[-1]):
             return cells[:rows]
-    raise Unreadable(f"it does not have one value for each of the {rows} rows")
+    raise Unreadable(reasons.WRONG_ROWS.format(rows=rows))

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
 
+from handfit.core.errors import assert_never
 from handfit.core.formulas.rounding import Written
+from handfit.core.marking.readings import Cell, Cells, Choice, Decision, Lines, Number, Reading
+from handfit.core.model.cells import cell_id
 from handfit.core.model.labels import step_named
 from handfit.core.model.method import Method
 from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.exercise import Exercise
-from handfit.core.regression.meanings import option_texts
+from handfit.core.model.values import Values
+from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.choices import read_decision, read_letter
-from handfit.grader.answers.equations import Line, read_line
+from handfit.grader.answers.equations import read_line
 from handfit.grader.answers.numbers import (
     HEDGE,
     PLAIN,
     Unreadable,
     before_comparison,
+    is_blank,
     other_meanings,
     read_bound,
     read_number,
     split_cells,
     tidy,
 )
+from handfit.grader.answers.sheets import Answer
 
 CLAUSE_END = re.compile(
     r"(?:;\s*|,\s+|,(?=[^\W\d])|\s(?:with|where|at|for|when|since|because|so)\s"
@@ -42,31 +46,61 @@ REMARK = re.compile(
     r"|(?:we )?(?:do not |fail to )?reject(?: h0| the null(?: hypothesis)?)?)\.?"
 )
 CLOSE = 0.01
-PROBABILITY = Kind.PROBABILITY
 
 
-def read_answer(exercise: Exercise, step: Step, text: str, problem: Problem) -> Any:
-    """The readings of a number or a line, a bound on p, a decision, the place of an option, or a column's cells."""
-    if step.numeric:
-        if not PLAIN.fullmatch(text):
-            text = without_notes(text, step, exercise.method)
-        if step.kind is PROBABILITY:
-            return read_bound(text) or read_number(before_comparison(text), step.kind)
-        readings = read_number(text, step.kind, (exercise.x.unit, exercise.y.unit))
-        if text[0] == "(" and "-" not in text and step.bounds[0] >= 0:  # No sum of squares is a loss in accounts.
-            return [Written(abs(value), decimals) for value, decimals in readings]
-        return readings
-    if step.kind is Kind.LINE:
-        return read_line(text, exercise)
-    if step.kind is Kind.DECISION:
-        return read_decision(text, f"{exercise.x.heading} {exercise.y.heading}")
-    if step.kind is Kind.MEANING:
-        return read_letter(text, option_texts(exercise, step, problem.options.get(step.id, ())))
-    return split_cells(text, len(problem.x))
+def read_answer(method: Method, step: Step, text: str, problem: Problem) -> Reading:
+    """What the text says. Raises `Unreadable` if that is not plain."""
+    match step.kind:
+        case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.CRITICAL | Kind.CELL:
+            text = without_notes(text, step, method)
+            meanings = read_number(text, step.kind, (method.settings.x.unit, method.settings.y.unit))
+            if text[0] == "(" and "-" not in text and step.bounds[0] >= 0:  # No sum of squares is a loss in accounts.
+                meanings = [Written(abs(value), decimals) for value, decimals in meanings]
+            return Number(meanings)
+        case Kind.PROBABILITY:
+            text = without_notes(text, step, method)
+            return read_bound(text) or Number(read_number(before_comparison(text), step.kind))
+        case Kind.COLUMN:
+            return Cells([_read_cell(cell) for cell in split_cells(text, len(problem.x))])
+        case Kind.LINE:
+            return Lines(read_line(text, method))
+        case Kind.DECISION:
+            return Decision(read_decision(text, f"{method.settings.x.heading} {method.settings.y.heading}"))
+        case Kind.MEANING:
+            return Choice(read_letter(text, method.option_texts(step, problem.options.get(step.id, ()))))
+        case _:
+            assert_never(step.kind)
+
+
+def _read_cell(text: str) -> Cell:
+    if is_blank(text):
+        return Cell(text, blank=True)
+    try:
+        return Cell(text, read_number(text))
+    except Unreadable:
+        return Cell(text)
+
+
+def sure_reading(step: Step, answer: Answer, problem: Problem, right: Values) -> Reading:
+    """The reading of an answer, unless anything on the sheet or in its size leaves a doubt. Raises `Unreadable`."""
+    if answer.doubt:
+        raise Unreadable(answer.doubt)
+    reading = read_answer(right.method, step, answer.text, problem)
+    if answer.rival and not alike(reading, read_answer(right.method, step, answer.rival, problem)):
+        raise Unreadable(reasons.RIVAL.format(other=quote(answer.rival)))
+    if isinstance(reading, Number) and (other := _right_otherwise(answer.text, reading.meanings, right[step.id])):
+        raise Unreadable(reasons.TWO_MEANINGS.format(usual=reading.meanings[0].value, other=other.value))
+    if isinstance(reading, Cells):
+        for row, cell in enumerate(reading.rows):
+            if cell.meanings and _right_otherwise(cell.text, cell.meanings, right[cell_id(step.id, row)]):
+                reading.rows[row] = Cell(cell.text)
+    return reading
 
 
 def without_notes(text: str, step: Step, method: Method) -> str:
     """A number without the remarks and other values beside it, as in `5.57 (df = 7)` or `F(1, 7) = 30.97, p < .05`."""
+    if PLAIN.fullmatch(text):
+        return text
     text = re.sub(r"^(?:the |my )?(?:answer|result|slope|intercept|mean) is | ?[✓✔]$", "", tidy(text))
     if HEDGE.search(re.sub("[,;]", "", text)):
         return text
@@ -77,7 +111,7 @@ def without_notes(text: str, step: Step, method: Method) -> str:
     clauses = [clause for clause in CLAUSE_END.split(text) if clause and not REMARK.fullmatch(clause)]
     own = [clause for clause in clauses if _may_be_answer(clause, step, method)]
     if any(_may_be_answer(note, step, method) and not REMARK.fullmatch(note) for note in notes) or len(own) > 1:
-        raise Unreadable("it holds more than one answer")
+        raise Unreadable(reasons.SEVERAL_ANSWERS)
     return own[0] if own else text
 
 
@@ -89,7 +123,7 @@ def _may_be_answer(clause: str, step: Step, method: Method) -> bool:
     other = step_named(named[1], method)
     if other is None:
         return named[1] not in ("x", "y", "α", "alpha", "se", "sd", "m", "β", "sig", "sig.")
-    return other == step.id or step.id.startswith(f"{named[1].partition('(')[0]}_")  # A plain t serves for any t.
+    return other == step.id or named[1].partition("(")[0] == step.short_label
 
 
 def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
@@ -98,29 +132,30 @@ def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
     return [(step, found[2].lstrip("=: ")) for found in named if (step := step_named(found[1], method))]
 
 
-def check_meaning(text: str, readings: Sequence[Written], right: float) -> None:
-    """Refuse a number that is far out as it is usually read, but right as some people would mean it."""
-    for other in other_meanings(text, readings):
-        if is_near(other, right) and not any(is_near(written, right) for written in readings):
-            raise Unreadable(f"it could mean {readings[0].value:.10g} or {other.value:.10g}")
+def _right_otherwise(text: str, meanings: Sequence[Written], right: float) -> Written | None:
+    """What a few people would mean by a number, if that is right and its usual meanings are far out."""
+    other = next((other for other in other_meanings(text, meanings) if is_near(other, right)), None)
+    return None if other is None or any(is_near(written, right) for written in meanings) else other
 
 
 def is_near(written: Written, right: float) -> bool:
     return abs(written.value - right) <= CLOSE * abs(right) + 0.5 * 10.0 ** -max(written.decimals, 2)
 
 
-def alike(one: Any, other: Any) -> bool:
+def alike(one: Reading, other: Reading) -> bool:
     """Whether two readings of one step say the same, closing zeros apart."""
-    if isinstance(one, list) and not isinstance(one[0], str | Line):
-        return bool(one[0].value == other[0].value) if isinstance(other, list) else False
-    return bool(one == other)
+    if isinstance(one, Number) and isinstance(other, Number):
+        return one.meanings[0].value == other.meanings[0].value
+    return one == other
 
 
-def try_reading(exercise: Exercise, step: str, text: str) -> Any:
+def try_reading(method: Method, step: str, text: str) -> Reading | None:
     """A reading that needs no student's data, to compare sheets by. None if the text cannot be read."""
-    declared = exercise.method.steps[step]
-    with suppress(Unreadable):
-        if declared.kind is Kind.COLUMN:
-            return tuple(re.findall(r"-?[\d.]+", text)) or None
-        return read_answer(exercise, declared, text, Problem((), ()))
-    return None
+    declared = method.steps[step]
+    if declared.kind is Kind.COLUMN:
+        cells = re.findall(r"-?[\d.]+", text)
+        return Cells([Cell(cell) for cell in cells]) if cells else None
+    try:
+        return read_answer(method, declared, text, Problem((), ()))
+    except Unreadable:
+        return None

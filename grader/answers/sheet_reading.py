@@ -13,7 +13,7 @@ from handfit.core.limits import MAX_ANSWER_CHARACTERS
 from handfit.core.model.labels import LONGEST_LABEL, issued_places, label_key, place_label
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import CHOICES, Kind, Step
-from handfit.core.regression.exercise import Exercise
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
 from handfit.grader.answers.sheets import Answer, Place, Sheet
@@ -43,10 +43,10 @@ LONGEST_STRAY = 300
 DIGIT = re.compile(r"\d")
 
 
-def read_sheet(text: str, exercises: Sequence[Exercise]) -> Sheet:
+def read_sheet(text: str, methods: Sequence[Method]) -> Sheet:
     """Read `label: value` and `label = value` lines, values on the line below, and the worksheet's step numbers."""
-    reader = _Reader(text, exercises)
-    room = SPARE_LINES + 4 * sum(len(exercise.method.asked) for exercise in exercises)
+    reader = _Reader(text, methods)
+    room = SPARE_LINES + 4 * sum(len(method.asked) for method in methods)
     for number, line in enumerate(text.splitlines(), 1):
         if not (line := line.lstrip()):
             continue
@@ -74,18 +74,18 @@ class Above:
 
 
 class _Reader:
-    def __init__(self, text: str, exercises: Sequence[Exercise]) -> None:
-        self.text, self.exercises, self.sheet = text, exercises, Sheet.blank(len(exercises))
-        self.issued = issued_places(exercises[0].method) if len(exercises) == 1 else {}
-        self.hints = [_hinted(exercise.method) for exercise in exercises]
+    def __init__(self, text: str, methods: Sequence[Method]) -> None:
+        self.text, self.methods, self.sheet = text, methods, Sheet.blank(len(methods))
+        self.issued = issued_places(methods[0]) if len(methods) == 1 else {}
+        self.hints = [_hinted(method) for method in methods]
         # The problem under whose heading the line stands.
-        self.section = 0 if len(exercises) == 1 else None
+        self.section = 0 if len(methods) == 1 else None
         # What the line above was: a step's, the issued comment over a step, or an `id:` with nothing after it.
         self.above: Above | None = None
         self.hinted: Step | None = None
         self.id_follows = False
         # Answers that count only for steps that get no other: under a step's number, or second on their line.
-        self.numbered = Sheet.blank(len(exercises))
+        self.numbered = Sheet.blank(len(methods))
         self.second: list[tuple[Place, Answer]] = []
         # One number that no step has shows that the numbers count something else.
         self.numbers_fit = True
@@ -139,9 +139,9 @@ class _Reader:
             self._stray(line.removeprefix(max(filter(line.startswith, hints), key=len, default="#")), number)
 
     def _starts_problem(self, line: str, number: int) -> bool:
-        heading = PROBLEM_HEADING.match(line) if len(self.exercises) > 1 else None
+        heading = PROBLEM_HEADING.match(line) if len(self.methods) > 1 else None
         if heading:
-            self.section = int(heading[1]) - 1 if 0 < int(heading[1]) <= len(self.exercises) else None
+            self.section = int(heading[1]) - 1 if 0 < int(heading[1]) <= len(self.methods) else None
             if re.search(r"[-=:.] ?\d", line[heading.end() :]):  # There is more on it than a title.
                 self._stray(line[heading.end() :], number)
         return bool(heading)
@@ -153,7 +153,7 @@ class _Reader:
             return (self.section or 0, hinted.id), value
         for separator in SEPARATORS:
             for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
-                if place := place_label(line[: match.start()], self.exercises, self.section):
+                if place := place_label(line[: match.start()], self.methods, self.section):
                     return place, line[match.end() :]
         return None, ""
 
@@ -163,18 +163,18 @@ class _Reader:
         step = self._at(int(numbered[2])) if numbered else self._step(above.place) if above and above.waits else None
         if not step or step.kind is not Kind.DECISION:
             return False
-        return try_reading(self.exercises[self.section or 0], step.id, numbered[3] if numbered else line) is not None
+        return try_reading(self.methods[self.section or 0], step.id, numbered[3] if numbered else line) is not None
 
     def _at(self, position: int) -> Step | None:
         """The step that the worksheet gives this number. The working table has none."""
         if self.section is None:
             return None
-        method = self.exercises[self.section].method
+        method = self.methods[self.section]
         return next((method.steps[name] for name, number in method.numbers.items() if number == position), None)
 
     def _is_garbled(self, label: str, step: Step) -> bool:
         """Whether a label is this step's, as it comes out when saved in an encoding that lacks its letters."""
-        labels = self.exercises[self.section or 0].method.labels
+        labels = self.methods[self.section or 0].labels
         issued, label = labels[step.id], re.sub(r"^\d+\.", "", label)
         if issued.isascii() or f"{issued}:" in self.text or label in labels.values():
             return False
@@ -182,13 +182,13 @@ class _Reader:
 
     def _answer(self, sheet: Sheet, place: Place, value: str, line: str, number: int) -> None:
         problem, step = place
-        exercise = self.exercises[problem]
-        if step.startswith("y_hat") and _is_equation(value, exercise):
-            place, value = (problem, "line"), line.strip()
+        method = self.methods[problem]
+        if _is_prediction(method, step) and (equation := _as_equation(value, method)):
+            place, value = (problem, equation), line.strip()
         sheet.put(*place, Answer(value, number))
         self.above = Above(sheet, place, not value)
         if ("," in value or ";" in value) and len(value) <= MAX_ANSWER_CHARACTERS:
-            self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, exercise.method)]
+            self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, method)]
 
     def _unlabelled(self, line: str, number: int, above: Above | None) -> None:
         if numbered := NUMBERED.fullmatch(line):
@@ -197,12 +197,12 @@ class _Reader:
             if above.lone_label:
                 self.sheet.strays.pop()
             self._answer(above.sheet, above.place, value, value, number)
-        elif place := place_label(line, self.exercises, self.section):
+        elif place := place_label(line, self.methods, self.section):
             self._answer(self.sheet, place, "", line, number)
             self._stray(line, number)  # Until a value follows: B with nothing under it may be a choice, not the slope.
             self.above = Above(self.sheet, place, waits=True, lone_label=True)
-        elif EQUATION.match(line[:LONGEST_LABEL]) and _is_equation(line, self.exercises[self.section or 0]):
-            self._answer(self.sheet, (self.section or 0, "line"), line, line, number)
+        elif EQUATION.match(line[:LONGEST_LABEL]) and (equation := _as_equation(line, self.methods[self.section or 0])):
+            self._answer(self.sheet, (self.section or 0, equation), line, line, number)
         elif not (above and self._continues(line, above)):
             self._stray(line, number)
             if CORRECTION.search(line[:LONGEST_STRAY]):
@@ -223,7 +223,7 @@ class _Reader:
     def _numbered(self, position: int, value: str, line: str, number: int) -> None:
         step = self._at(position)
         self.numbers_fit = self.numbers_fit and step is not None
-        if step and step.kind not in CHOICES and (place := place_label(value, self.exercises, self.section)):
+        if step and step.kind not in CHOICES and (place := place_label(value, self.methods, self.section)):
             self._answer(self.sheet, place, "", line, number)
         elif step and (not value or step.kind in CHOICES or DIGIT.search(value)):
             self._answer(self.numbered, (self.section or 0, step.id), value, value, number)
@@ -233,13 +233,13 @@ class _Reader:
     def _corrected(self, line: str, number: int, above: Above | None) -> None:
         """A line such as `Correction: b should be 0.17` puts in doubt the step that it names, or else the one above."""
         names = re.findall(r"(\S+) (?:should|is|was|=)", line[:LONGEST_STRAY])
-        places = [place for name in names if (place := place_label(name, self.exercises, self.section))]
+        places = [place for name in names if (place := place_label(name, self.methods, self.section))]
         for problem, step in places or ([above.place] if above else []):
             if answer := self.sheet.answers[problem].get(step):
-                self.sheet.answers[problem][step] = answer._replace(doubt=f"line {number} seems to correct it")
+                self.sheet.answers[problem][step] = answer._replace(doubt=reasons.CORRECTED.format(line=number))
 
     def _step(self, place: Place) -> Step:
-        return self.exercises[place[0]].method.steps[place[1]]
+        return self.methods[place[0]].steps[place[1]]
 
     def _is_value(self, line: str, waiting: Place) -> bool:
         """Whether a line is the answer to the label above it, and has no label of its own, known or not."""
@@ -247,7 +247,7 @@ class _Reader:
         if kind in CHOICES or kind is Kind.LINE:
             return True
         has_label = re.match(r"[^\W\d][\w ]*[:=]", line[:LONGEST_LABEL])
-        return not has_label and not place_label(line, self.exercises, self.section)
+        return not has_label and not place_label(line, self.methods, self.section)
 
     def _continues(self, line: str, above: Above) -> bool:
         """Add a line to the answer above it, if it goes on with the working, a hedge or the rows of a column."""
@@ -278,6 +278,12 @@ def _undressed(line: str) -> str:
     return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line)
 
 
-def _is_equation(value: str, exercise: Exercise) -> bool:
-    result = value.rpartition("=")[2]
-    return "line" in exercise.method.asked_ids and bool(re.search(r"(?<![a-z])x(?![a-z]| ?\d)", result.lower()))
+def _is_prediction(method: Method, step: str) -> bool:
+    """Whether a step's label is the left side of the line's equation, as ŷ is."""
+    return bool(method.line and method.line.equation and method.steps[step].family == method.line.equation.prediction)
+
+
+def _as_equation(value: str, method: Method) -> str | None:
+    """The id of the step that asks for the line, if the sheet has it and this value still holds an x."""
+    has_x = re.search(r"(?<![a-z])x(?![a-z]| ?\d)", value.rpartition("=")[2].lower())
+    return method.line.id if has_x and method.line and method.line.id in method.asked_ids else None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 
 Place = tuple[int, str]
@@ -26,6 +27,9 @@ class Answer(NamedTuple):
     @property
     def as_typed(self) -> str:
         return f"{self.text} / {self.rival}" if self.rival else self.text
+
+
+NO_ANSWER = Answer("")
 
 
 @dataclass
@@ -84,7 +88,7 @@ class Sheet:
             self.answers[problem][step] = answer
         elif not is_blank(answer.text) and answer.text != earlier.text:
             if earlier.rival and answer.text != earlier.rival:
-                earlier = earlier._replace(doubt="the sheet answers this step three times or more")
+                earlier = earlier._replace(doubt=reasons.ANSWERED_THRICE)
             self.answers[problem][step] = earlier._replace(rival=answer.text)
 
     def with_answers(self, answers: dict[Place, Answer]) -> Sheet:

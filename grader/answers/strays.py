@@ -8,10 +8,11 @@ from contextlib import suppress
 
 from handfit.core.formulas.rounding import Written
 from handfit.core.limits import MAX_ANSWER_CHARACTERS
-from handfit.core.model.problem import Values
+from handfit.core.model.method import Method
 from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.exercise import Exercise
+from handfit.core.model.values import Values
 from handfit.core.text.digits import normalised
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import Unreadable, read_number
 from handfit.grader.answers.reading import is_near
 from handfit.grader.answers.sheets import Answer, Sheet
@@ -29,22 +30,20 @@ def might_answer(stray: Answer, step: Step) -> bool:
     return bool(WORDS.get(step.kind, NUMBER).search(normalised(stray.text)))
 
 
-def possible_answers(sheet: Sheet, exercises: Sequence[Exercise]) -> list[Answer]:
+def possible_answers(sheet: Sheet, methods: Sequence[Method]) -> list[Answer]:
     """The strays that might answer some step."""
-    steps = (
-        {step.kind: step for exercise in exercises for step in exercise.method.asked}.values() if sheet.strays else ()
-    )
+    steps = {step.kind: step for method in methods for step in method.asked}.values() if sheet.strays else ()
     return [stray for stray in sheet.strays if any(might_answer(stray, step) for step in steps)]
 
 
-def with_blanks_queried(sheet: Sheet, exercises: Sequence[Exercise]) -> Sheet:
+def with_blanks_queried(sheet: Sheet, methods: Sequence[Method]) -> Sheet:
     """The sheet, with a doubt on each blank step that a stray might answer."""
     if not sheet.strays:
         return sheet
     by_kind: dict[Kind, Answer | None] = {}
     doubts = {}
-    for problem, exercise in enumerate(exercises):
-        for step in (step for step in exercise.method.asked if not sheet.has(problem, step.id)):
+    for problem, method in enumerate(methods):
+        for step in (step for step in method.asked if not sheet.has(problem, step.id)):
             if step.kind not in by_kind:
                 by_kind[step.kind] = next((stray for stray in sheet.strays if might_answer(stray, step)), None)
             if stray := by_kind[step.kind]:
@@ -79,5 +78,5 @@ def _numbers(text: str) -> list[Written]:
 
 
 def _as_doubt(stray: Answer) -> Answer:
-    doubt = f"line {stray.line} may answer it, but is not labelled for it"
+    doubt = reasons.UNLABELLED.format(line=stray.line)
     return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt)

@@ -5,10 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
@@ -19,8 +18,8 @@ from handfit.core.files.disk import read_bytes, write
 from handfit.core.formulas.distributions import Distributions, Tabulated
 from handfit.core.formulas.typeset import markdown_text
 from handfit.core.limits import MAX_SHEET_BYTES
+from handfit.core.model.settings import Mode
 from handfit.core.model.steps import CHOICES
-from handfit.core.regression.exercise import Mode
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import printable, quote
 from handfit.grader.answers.sheet_files import sheet_text
@@ -40,7 +39,7 @@ MOST_FILES = 200
 def _sheet(path: Path, assignment: Assignment) -> Sheet:
     if path.is_symlink() or not path.is_file():
         raise HandfitError(f"the file is missing. Hand in your answer sheet under the name {ANSWERS}.", path.name)
-    return read_sheet(sheet_text(path.name, read_bytes(path, MAX_SHEET_BYTES)), assignment.exercises)
+    return read_sheet(sheet_text(path.name, read_bytes(path, MAX_SHEET_BYTES)), assignment.methods)
 
 
 def repository(bundle: Path, distributions: Distributions, junit: str = "") -> int:
@@ -76,7 +75,9 @@ def classroom50(bundle: Path, distributions: Distributions) -> int:
             sheet = Sheet.blank(len(assignment.exercises))
             notes.append(markdown_text(str(error)))
         result = check_sheet(assignment, sheet, distributions).result
-        notes += [ci_reports.markdown_summary(assignment.title, result)] * (not sheet.empty) + [entry["worksheet"]]
+        if not sheet.empty:
+            notes.append(ci_reports.markdown_summary(assignment.title, result))
+        notes.append(entry["worksheet"])
     write(Path("result.json"), json.dumps(ci_reports.classroom50(result, os.environ), indent=1))
     write(Path("release-body.md"), "\n\n".join(notes))
     return 0
@@ -119,7 +120,7 @@ def gradescope(bundle: Path, distributions: Distributions, root: str = "/autogra
 
 def _submitter(metadata: Path, assignment: Assignment) -> Student:
     try:
-        users: list[dict[str, Any]] = json.loads(metadata.read_bytes())["users"] or []
+        users: list[dict[str, object]] = json.loads(metadata.read_bytes())["users"] or []
     except (OSError, ValueError, KeyError):
         users = []
     directory = Directory(assignment.students)
@@ -153,7 +154,7 @@ def _submitted(folder: Path, assignment: Assignment) -> Submission:
             )
         except HandfitError as error:
             items.append(Item(name.as_posix(), reason=error.message))
-    chosen = choose(items, assignment.exercises) if items else None
+    chosen = choose(items, assignment.methods) if items else None
     if not chosen or not chosen.sheet or chosen.sheet.empty:
         reasons = "".join(f" {item.source}: {item.reason}" for item in items[:5])
         raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{reasons}")
@@ -166,6 +167,9 @@ def _submitted(folder: Path, assignment: Assignment) -> Submission:
 def main(arguments: Sequence[str], bundle: Path, t_table: str) -> int:
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     kind, *rest = arguments or ["repository"]
-    run: Any = {"repository": repository, "classroom50": classroom50, "gradescope": gradescope}[kind]
-    status: int = run(bundle, Tabulated(json.loads(t_table)), *rest)
-    return status
+    hosts: dict[str, Callable[..., int]] = {
+        "repository": repository,
+        "classroom50": classroom50,
+        "gradescope": gradescope,
+    }
+    return hosts[kind](bundle, Tabulated(json.loads(t_table)), *rest)

@@ -7,11 +7,15 @@ from collections.abc import Mapping
 
 from handfit.core.assignments.answer_sheet import read_token
 from handfit.core.assignments.assignment import Assignment
+from handfit.core.feedback import sentences
 from handfit.core.formulas.distributions import Tabulated
 from handfit.core.formulas.formula import is_column
-from handfit.core.model.problem import Reference
-from handfit.core.regression.exercise import Exercise, Verdict
-from handfit.core.text.phrases import counted
+from handfit.core.marking.readings import Lines, Number, Reading
+from handfit.core.model.method import Method
+from handfit.core.model.reference import Reference
+from handfit.core.model.verdicts import Verdict
+from handfit.core.text.phrases import paragraph
+from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import try_reading
 from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Answer
@@ -37,38 +41,50 @@ class Page:
         `tables` has what is typed into each problem's working table, as `check_table` takes it.
         """
         assignment = self._assignment(text)
-        sheet = read_sheet(text, assignment.exercises)
+        sheet = read_sheet(text, assignment.methods)
         result = check_sheet(assignment, sheet, self.distributions).result
-        remarks = [{s.step: Remark(s.outcome, s.feedback, s.cells) for s in found.steps} for found in result.problems]
-        for index, typed in enumerate(json.loads(tables)):
+        remarks = [
+            {s.step: Remark(s.outcome, s.explanation, s.cells) for s in found.steps} for found in result.problems
+        ]
+        for index, fields in enumerate(json.loads(tables)):
             exercise, problem = assignment.exercises[index], assignment.students[0].problems[index]
-            remarks[index] |= check_table(exercise, problem, sheet.answers[index], typed, self.distributions)
+            scratch = {name: text for name, text in fields.items() if name not in exercise.method.asked_ids}
+            if typed := {name: text for name, text in scratch.items() if not is_blank(text)}:
+                whole = exercise.with_whole_table
+                remarks[index] |= check_table(whole, problem, sheet.answers[index], typed, self.distributions)
         steps = list(result.labelled_steps())
         blank = sum(
             step.verdict is Verdict.BLANK and not step.withheld and not is_column(step.step) for _, step in steps
         )
+        to_do = sentences.STILL_TO_DO.of(blank).format(count=blank) if blank else ""
         return json.dumps({
-            "total": result.total + (f" {counted(blank, 'step')} still to do." if blank else ""),
+            "total": paragraph(result.total, to_do),
             "unreadable": [label for label, step in steps if step.in_doubt],
             "problems": [{name: remark._asdict() for name, remark in problem.items()} for problem in remarks],
         })  # fmt: skip
 
     def hints(self, text: str, index: int, step: str) -> str:
         assignment = self._assignment(text)
-        exercise, answers = assignment.exercises[index], read_sheet(text, assignment.exercises).answers[index]
-        reference = Reference(exercise, assignment.students[0].problems[index], self.distributions)
-        return json.dumps(hints(reference, exercise.method.steps[step], answers))
+        method, answers = assignment.methods[index], read_sheet(text, assignment.methods).answers[index]
+        reference = Reference(method, assignment.students[0].problems[index], self.distributions)
+        return json.dumps(hints(reference, method.steps[step], answers))
 
     def lines(self, text: str) -> str:
         """The student's own slope and intercept in each problem, or null."""
-        exercises = self._assignment(text).exercises
-        return json.dumps(list(map(_own_line, exercises, read_sheet(text, exercises).answers)))
+        methods = self._assignment(text).methods
+        return json.dumps(list(map(_own_line, methods, read_sheet(text, methods).answers)))
 
 
-def _own_line(exercise: Exercise, answers: Mapping[str, Answer]) -> list[float] | None:
-    line, slope, intercept = (
-        try_reading(exercise, name, answers[name].text) if name in answers else None for name in ("line", "b", "a")
-    )
-    if line:
-        return [written.value for written in line[0]]
-    return [slope[0].value, intercept[0].value] if slope and intercept else None
+def _own_line(method: Method, answers: Mapping[str, Answer]) -> list[float] | None:
+    """From the equation, or else from the two coefficients."""
+
+    def reading(name: str) -> Reading | None:
+        return try_reading(method, name, answers[name].text) if name in answers else None
+
+    if not method.line:
+        return None
+    if isinstance(equation := reading(method.line.id), Lines):
+        return [written.value for written in equation.meanings[0]]
+    coefficients = (reading(coefficient.step) for coefficient in method.line.coefficients)
+    values = [number.meanings[0].value for number in coefficients if isinstance(number, Number)]
+    return values if len(values) == 2 else None

@@ -8,12 +8,15 @@ from pathlib import Path
 from handfit.core.assignments.answer_sheet import read_token
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.errors import HandfitError
+from handfit.core.feedback import sentences
 from handfit.core.files.disk import PathLike, read_bytes
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.limits import MAX_SHEET_BYTES
-from handfit.core.model.problem import Reference
+from handfit.core.model.method import Method
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Mode
 from handfit.core.model.steps import CHOICES
-from handfit.core.regression.exercise import Exercise, Mode, Verdict
+from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheet_files import sheet_text
 from handfit.grader.answers.sheet_reading import read_sheet
@@ -23,7 +26,6 @@ from handfit.grader.results.records import ProblemResult, StepResult, StudentRes
 from handfit.grader.results.scoring import mark_problem
 
 UNWORKABLE = (ArithmeticError, LookupError, ValueError, TypeError, AttributeError)
-WITHHELD = "A choice is marked only after you hand in."
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Checked:
         """The right answer to each step. Only a practice sheet gives them."""
         if self.assignment.mode is not Mode.PRACTICE:
             raise HandfitError("this sheet is graded, so its answers are not shown. Only a practice sheet shows them.")
-        pairs = zip(self.assignment.exercises, self.assignment.students[0].problems, strict=True)
+        pairs = zip(self.assignment.methods, self.assignment.students[0].problems, strict=True)
         return [key.answer(step) for key in (Reference(*pair) for pair in pairs) for step in key.method.asked]
 
 
@@ -54,7 +56,7 @@ def check(sheet: PathLike) -> Checked:
 def check_text(text: str, distributions: Distributions = COMPUTED, name: object = None) -> Checked:
     assignment = read_token(text, name)
     try:
-        return check_sheet(assignment, read_sheet(text, assignment.exercises), distributions)
+        return check_sheet(assignment, read_sheet(text, assignment.methods), distributions)
     except UNWORKABLE as error:
         if _is_sound(assignment):
             raise
@@ -64,19 +66,17 @@ def check_text(text: str, distributions: Distributions = COMPUTED, name: object 
 def _is_sound(assignment: Assignment) -> bool:
     """Whether a sheet's own record can be worked at all, so that a failure to mark it is handfit's fault."""
     try:
-        pairs = zip(assignment.exercises, assignment.students[0].problems, strict=True)
-        return not any(
-            Reference(e, p).why_not(step.id) or len(p.x) != len(p.y) for e, p in pairs for step in e.method.asked
-        )
+        pairs = zip(assignment.methods, assignment.students[0].problems, strict=True)
+        return not any(Reference(m, p).why_not(step.id) or len(p.x) != len(p.y) for m, p in pairs for step in m.asked)
     except UNWORKABLE:
         return False
 
 
 def check_sheet(assignment: Assignment, sheet: Sheet, distributions: Distributions = COMPUTED) -> Checked:
     """Check a sheet against an assignment of one student."""
-    sheet = with_blanks_queried(sheet, assignment.exercises)
+    sheet = with_blanks_queried(sheet, assignment.methods)
     problems = tuple(
-        _for_student(exercise, mark_problem(exercise, problem, answers, distributions))
+        _for_student(exercise.method, mark_problem(exercise, problem, answers, distributions))
         for exercise, problem, answers in zip(
             assignment.exercises, assignment.students[0].problems, sheet.answers, strict=True
         )
@@ -86,15 +86,15 @@ def check_sheet(assignment: Assignment, sheet: Sheet, distributions: Distributio
     return Checked(assignment, StudentResult(sheet.id, "", most, problems, unchecked=unchecked), sheet.strays)
 
 
-def _for_student(exercise: Exercise, result: ProblemResult) -> ProblemResult:
+def _for_student(method: Method, result: ProblemResult) -> ProblemResult:
     """No flags, and outside practice no verdict on a choice, which would be its answer."""
 
     def shown(step: StepResult) -> StepResult:
         answered = step.verdict is not Verdict.UNREADABLE and not is_blank(step.answer)
-        if exercise.mode is Mode.PRACTICE or exercise.method.steps[step.step].kind not in CHOICES or not answered:
+        if method.settings.mode is Mode.PRACTICE or method.steps[step.step].kind not in CHOICES or not answered:
             return step
         return StepResult(
-            step.step, step.label, step.answer, Verdict.BLANK, None, 0, 0, WITHHELD, step.line, withheld=True
+            step.step, step.label, step.answer, Verdict.BLANK, None, 0, 0, sentences.WITHHELD, step.line, withheld=True
         )
 
     return replace(result, steps=tuple(map(shown, result.steps)), flags=())

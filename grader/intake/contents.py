@@ -77,7 +77,7 @@ class Contents:
 
     def _from_text(self, item: Item, text: Callable[[], str]) -> Item:
         try:
-            return self._with_sheet(item, _safely(read_sheet, text(), self.assignment.exercises))
+            return self._with_sheet(item, _safely(read_sheet, text(), self.assignment.methods))
         except HandfitError as error:
             return unread(item, error)
 
@@ -110,8 +110,8 @@ class Contents:
     def _sheet(self, file: File) -> Sheet:
         _check_taken(file)
         check_text_file(file.name, file.size)
-        exercises = self.assignment.exercises
-        return _once(self._sheets, file, lambda content: read_sheet(sheet_text(file.name, content), exercises))
+        methods = self.assignment.methods
+        return _once(self._sheets, file, lambda content: read_sheet(sheet_text(file.name, content), methods))
 
     def tables(self, file: File) -> list[Table]:
         """A file's tables. Each is named only by its tab, if there are several, to follow the name of the file."""

@@ -96,6 +96,6 @@ class _Later:
             return bool(attempt.named_for) or suffix(item.file.name if item.file else "") in TABLES
         if not any(map(self.contents.directory.typed, item.sheet.ids)):
             return (None, repr(item.sheet.typed)) in self.answers
-        exercises, answers = self.contents.assignment.exercises, item.sheet.filled.items()
-        unclear = item.sheet.strays or any(try_reading(exercises[i], step, a.text) is None for (i, step), a in answers)
+        methods, answers = self.contents.assignment.methods, item.sheet.filled.items()
+        unclear = item.sheet.strays or any(try_reading(methods[i], step, a.text) is None for (i, step), a in answers)
         return bool(unclear) and (None, _who(attempt, item.sheet)) in self.people

@@ -18,7 +18,7 @@ from handfit.grader.intake.readers import moodle
 from handfit.grader.intake.recognising import read_attempts
 from handfit.grader.intake.senders import Owner, Senders
 from handfit.grader.intake.store import key
-from handfit.grader.results.records import Entry, Fate, Flag
+from handfit.grader.results.records import Entry, Fate, Flag, FlagKind
 from handfit.grader.students.attempts import Attempt, File, Item, Part, Submission
 from handfit.grader.students.choosing import choose
 
@@ -84,7 +84,7 @@ class Intake:
 
     def _file(self, attempt: Attempt, owner: Owner, student: Student) -> None:
         picked = [item for item in attempt.items if self._contents.given_to(item)]
-        item, sheet, entries = choose(attempt.items, self.assignment.exercises, picked)
+        item, sheet, entries = choose(attempt.items, self.assignment.methods, picked)
         if attempt.doubt and sheet and not picked:
             reason = f"{attempt.doubt} Count it, as on time, with `handfit assign`, or leave it out with --ignore."
             entries = [item.look(reason) if entry.source == item.source else entry for entry in entries]
@@ -103,21 +103,23 @@ class Intake:
 
     def _stray_lines(self, item: Item, sheet: Sheet, student: Student) -> Item | None:
         """A sheet's unlabelled lines that might hold answers, as one item that the instructor can leave out."""
-        if not (strays := possible_answers(sheet, self.assignment.exercises)):
+        if not (strays := possible_answers(sheet, self.assignment.methods)):
             return None
         source = f"{item.source}, line {strays[0].line}"
         digest = sha256(repr([stray.text for stray in strays]).encode(errors="replace")).hexdigest()
-        more = f", and {counted(len(strays) - 1, 'more line')}," if strays[1:] else ""
-        reason = f"{quote(strays[0].text)}{more} under no known label."
+        if more := len(strays) - 1:
+            reason = f"{quote(strays[0].text)}, and {counted(more, 'more line')}, under no known label."
+        else:
+            reason = f"{quote(strays[0].text)} under no known label."
         self.items[source] = Item(source, (key(student.id, digest),), reason=reason, part=Part.LINES)
         return self.items[source]
 
     def _mismatch(self, item: Item, owner: Owner, student: Student) -> tuple[Flag, ...]:
         if owner.doubt:
-            return (Flag("id_mismatch", f"{item.source} {owner.doubt}."),)
+            return (Flag(FlagKind.ID_MISMATCH, f"{item.source} {owner.doubt}."),)
         if owner.vouched and item.sheet and item.sheet.ids:
             typed = self._senders.typed([item.sheet])
             if student not in typed and (typed or "@" not in item.sheet.id):
                 evidence = f"{item.source} came from this student, but gives the id {quote(item.sheet.id)}."
-                return (Flag("id_mismatch", evidence),)
+                return (Flag(FlagKind.ID_MISMATCH, evidence),)
         return ()

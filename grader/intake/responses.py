@@ -10,9 +10,10 @@ from datetime import datetime, tzinfo
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.rosters import Layout, column_kind
 from handfit.core.model.labels import BRACKETED, place_label
-from handfit.core.regression.exercise import Exercise
+from handfit.core.model.method import Method
 from handfit.core.tables.tables import HEADER_WITHIN, Row, Table, heading_key
 from handfit.core.text.times import Moment, read_time
+from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 FORM_COLUMNS = re.compile(
@@ -20,7 +21,6 @@ FORM_COLUMNS = re.compile(
     r"|last modified time|",
     re.IGNORECASE | re.DOTALL,
 )
-NO_COLUMN = "the table has no column for it"
 
 
 @dataclass(frozen=True)
@@ -42,24 +42,24 @@ class Responses:
     @classmethod
     def find(cls, table: Table, assignment: Assignment, needs_ids: bool = True) -> Responses | None:
         """The table as responses, if some row heads answers, and also who gave them where it `needs_ids`."""
-        exercises = assignment.exercises
+        methods = assignment.methods
         for start, row in enumerate(table.rows[:HEADER_WITHIN]):
             free = [
                 c
                 for c, cell in enumerate(row.cells)
                 if not FORM_COLUMNS.fullmatch(cell.strip()) and not column_kind(cell)
             ]
-            places = {column: place for column in free if (place := _place(row.get(column), exercises))}
+            places = {column: place for column in free if (place := _place(row.get(column), methods))}
             if not places or (len(places) < 2 and not any(map(column_kind, row.cells))):
                 continue
             own, counter = _collected_columns(row)
             layout = Layout.under(table, start, without={*own.values(), *counter, *places})
             if needs_ids and not (own or layout.columns.keys() - {"time", "role"}):
                 continue
-            scored = [(i, step) for i, e in enumerate(exercises) for step, points in e.method.points.items() if points]
+            scored = [(i, step) for i, method in enumerate(methods) for step, points in method.points.items() if points]
             lacking = [place for place in scored if place not in places.values()]
             unknown = [column for column in free if column not in places and column not in layout.columns.values()]
-            return cls(table, layout, Layout(row, own, layout.body), places, lacking, unknown, len(exercises))
+            return cls(table, layout, Layout(row, own, layout.body), places, lacking, unknown, len(methods))
         return None
 
     def sheet(self, row: Row) -> Sheet:
@@ -68,7 +68,7 @@ class Responses:
         for column, place in self.places.items():
             sheet.put(*place, Answer(row.get(column).removeprefix("'")))
         for place in self.lacking:
-            sheet.put(*place, Answer("", doubt=NO_COLUMN))
+            sheet.put(*place, Answer("", doubt=reasons.NO_COLUMN))
         return sheet
 
     def overflows(self, row: Row) -> bool:
@@ -96,12 +96,12 @@ def _collected_columns(header: Row) -> tuple[dict[str, int], list[int]]:
     return {}, []
 
 
-def _place(heading: str, exercises: Sequence[Exercise]) -> Place | None:
+def _place(heading: str, methods: Sequence[Method]) -> Place | None:
     """A heading is a label, perhaps with a note in brackets after it, or a question with its label in brackets."""
     noted = BRACKETED.fullmatch(heading[:300])
     options = [heading, *(noted.groups() if noted else ()), heading.partition(":")[0]]
-    place = next(filter(None, (place_label(option, exercises) for option in options)), None)
-    return place if place and place[1] in exercises[place[0]].method.asked_ids else None
+    place = next(filter(None, (place_label(option, methods) for option in options)), None)
+    return place if place and place[1] in methods[place[0]].asked_ids else None
 
 
 def read_times(layout: Layout, local: tzinfo, due: datetime | None) -> dict[int, list[Moment]]:

@@ -12,12 +12,21 @@ from markupsafe import Markup
 
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.folder import FEEDBACK, INSTRUCTOR, SOLUTIONS
+from handfit.core.feedback.advice import mistake_name
 from handfit.core.files.disk import safe_name
 from handfit.core.files.rendering import Renderer
-from handfit.core.regression.exercise import Verdict
-from handfit.core.regression.mistake_names import MISTAKE_NAMES
+from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.sheets import Place
-from handfit.grader.results.records import OVERRIDDEN, Entry, Fate, Look, StudentResult, placed_steps, shown_score
+from handfit.grader.results.records import (
+    OVERRIDDEN,
+    Entry,
+    Fate,
+    FlagKind,
+    Look,
+    StudentResult,
+    placed_steps,
+    shown_score,
+)
 from handfit.grader.students.marker import BY_HAND
 
 BANDS = 10
@@ -25,39 +34,39 @@ MOST_NAMES = 60
 MOST_LISTED = 2000
 HEADLINES = 3
 FLAG_NAMES = {
-    "copied": "fits a classmate's data",
-    "no_own_work": "few right means and sums",
-    "id_mismatch": "gives another id",
-    "repeated": "handed in more than once",
-    "late_not_counted": "late work not counted",
-    "blank": "handed in blank",
+    FlagKind.COPIED: "fits a classmate's data",
+    FlagKind.NO_OWN_WORK: "few right means and sums",
+    FlagKind.ID_MISMATCH: "gives another id",
+    FlagKind.REPEATED: "handed in more than once",
+    FlagKind.LATE_NOT_COUNTED: "late work not counted",
+    FlagKind.BLANK: "handed in blank",
 }
 
 
-class Mistaken(NamedTuple):
+class MadeMistake(NamedTuple):
     """A mistake, the places where it was made, who made it, and the feedback that one of them got."""
 
     id: str
+    name: str
     example: str
     places: set[Place]
     students: list[StudentResult]
 
-    @property
-    def name(self) -> str:
-        return MISTAKE_NAMES[self.id]
 
-
-def commonest_mistakes(results: Sequence[StudentResult]) -> list[Mistaken]:
+def commonest_mistakes(assignment: Assignment, results: Sequence[StudentResult]) -> list[MadeMistake]:
     """A student counts once for a mistake, at however many steps they made it."""
-    found: dict[str, Mistaken] = {}
+    found: dict[str, MadeMistake] = {}
     for result in results:
         for place, step in placed_steps(result.problems):
             if step.mistake:
-                mistaken = found.setdefault(step.mistake, Mistaken(step.mistake, step.feedback, set(), []))
-                mistaken.places.add(place)
-                if not mistaken.students or mistaken.students[-1] is not result:
-                    mistaken.students.append(result)
-    return sorted(found.values(), key=lambda mistaken: -len(mistaken.students))
+                if step.mistake not in found:
+                    name = mistake_name(assignment.methods[place[0]], step.mistake)
+                    found[step.mistake] = MadeMistake(step.mistake, name, step.feedback, set(), [])
+                made = found[step.mistake]
+                made.places.add(place)
+                if not made.students or made.students[-1] is not result:
+                    made.students.append(result)
+    return sorted(found.values(), key=lambda made: -len(made.students))
 
 
 def _first_losses(result: StudentResult) -> Iterator[Place]:
@@ -75,7 +84,7 @@ def first_errors(results: Sequence[StudentResult]) -> Counter[Place]:
 def step_name(assignment: Assignment, place: Place) -> str:
     """A step as the worksheet has it, such as `step 5 (slope)` or `problem 2, step 5 (slope)`."""
     index, step = place
-    method = assignment.exercises[index].method
+    method = assignment.methods[index]
     where = f"step {method.numbers[step]}" if step in method.numbers else "the table"
     name = f"{where} ({method.steps[step].name})"
     return f"problem {index + 1}, {name}" if len(assignment.exercises) > 1 else name
@@ -139,9 +148,9 @@ def _by_step(assignment: Assignment, marked: Sequence[StudentResult]) -> tuple[l
     firsts = first_errors(marked)
     return columns, [
         {
-            "label": assignment.label(*place), "name": assignment.exercises[place[0]].method.steps[place[1]].name,
+            "label": assignment.label(*place), "name": assignment.methods[place[0]].steps[place[1]].name,
             "where": step_name(assignment, place), "first": firsts[place],
-            "points": assignment.exercises[place[0]].method.points[place[1]],
+            "points": assignment.methods[place[0]].points[place[1]],
             "success": min(round(100 - 100 * lost / len(marked)), 99 if lost else 100),
             "verdicts": [outcomes[place, outcome] for outcome in columns],
         }
@@ -161,13 +170,13 @@ def _by_fate(account: Sequence[Entry], names: Mapping[str | None, str]) -> list[
     ]  # fmt: skip
 
 
-def _mistake(assignment: Assignment, mistaken: Mistaken) -> dict[str, Any]:
-    places = sorted(mistaken.places, key=lambda place: (place[0], assignment.exercises[place[0]].method.rank[place[1]]))
+def _mistake(assignment: Assignment, made: MadeMistake) -> dict[str, Any]:
+    places = sorted(made.places, key=lambda place: (place[0], assignment.methods[place[0]].rank[place[1]]))
     return {
-        "id": mistaken.id, "name": mistaken.name, "example": mistaken.example,
+        "id": made.id, "name": made.name, "example": made.example,
         "label": ", ".join(assignment.label(*place) for place in places),
         "where": [step_name(assignment, place) for place in places],
-        "count": len(mistaken.students), "who": _who(mistaken.students),
+        "count": len(made.students), "who": _who(made.students),
     }  # fmt: skip
 
 
@@ -197,7 +206,7 @@ def class_report(
         steps=steps, verdicts=verdicts, problems=len(assignment.exercises),
         lost_marks=sum(any(_first_losses(result)) for result in marked), low=_who(low),
         reteach=sorted((step for step in steps if step["first"]), key=lambda step: -step["first"])[:HEADLINES],
-        mistakes=[_mistake(assignment, mistaken) for mistaken in commonest_mistakes(marked)],
+        mistakes=[_mistake(assignment, made) for made in commonest_mistakes(assignment, marked)],
         flags=flags[:MOST_LISTED], looks=[[k.source, names.get(k.student, ""), k.reason] for k in looks[:MOST_LISTED]],
         unlisted=max(0, len(flags) - MOST_LISTED) + max(0, len(looks) - MOST_LISTED),
         roll=_student_rows(assignment, results, names, worksheets),

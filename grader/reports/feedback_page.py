@@ -3,27 +3,42 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.feedback import sentences
 from handfit.core.files.rendering import Renderer
 from handfit.core.formulas.rounding import minus
-from handfit.core.model.printed_formulas import rule
-from handfit.core.model.problem import Reference
+from handfit.core.marking.readings import Choice
+from handfit.core.model.printed_formulas import formula_text
+from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind, Step
+from handfit.core.model.verdicts import Verdict
 from handfit.core.model.worked_steps import lettered, stated
-from handfit.core.regression.exercise import Verdict
+from handfit.core.text.phrases import paragraph
 from handfit.grader.answers.numbers import Unreadable
 from handfit.grader.answers.reading import read_answer
-from handfit.grader.results.feedback import CORRECT
 from handfit.grader.results.records import StepResult, StudentResult, shown_score
-from handfit.grader.students.overrides import SET_BY_HAND
+
+
+class StepRow(NamedTuple):
+    """One step on the page. An instructor's own template may unpack it, so the order of its fields is fixed."""
+
+    name: str
+    label: str
+    answer: str
+    verdict: str
+    points: str
+    explanation: str
+    comment: str | None
+    right_answer: str
 
 
 def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, result: StudentResult) -> str:
     """`steps` and `score` are given for an instructor's own template."""
     problems = []
     for exercise, problem, marked in zip(assignment.exercises, worksheet.problems, result.problems, strict=True):
-        method, key = exercise.method, Reference(exercise, problem)
+        method, key = exercise.method, Reference(exercise.method, problem)
         steps = [_row(key, step, found) for step, found in zip(method.asked, marked.steps, strict=True)]
         problems.append({
             "title": exercise.title,
@@ -38,23 +53,14 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
     )  # fmt: skip
 
 
-def _row(key: Reference, step: Step, found: StepResult) -> tuple[str, str, str, str, str, str, str | None, str]:
-    """A step's name, label, answer, verdict, points, feedback, instructor's comment and right answer."""
-    answer, words = found.answer[:400], found.feedback.removeprefix(CORRECT).removesuffix(SET_BY_HAND).strip()
+def _row(key: Reference, step: Step, found: StepResult) -> StepRow:
+    method, answer, explanation = key.method, found.answer[:400], found.explanation
     if step.kind is Kind.MEANING and found.verdict in (Verdict.CORRECT, Verdict.WRONG):
         with suppress(Unreadable):
-            answer = lettered(key, step, read_answer(key.exercise, step, found.answer, key.problem))
+            if isinstance(choice := read_answer(method, step, found.answer, key.problem), Choice):
+                answer = lettered(key, step, choice.place)
     is_right = found.verdict is Verdict.CORRECT or (found.set_by_hand and not found.lost)
-    if step.routes and not is_right and not key.exercise.formulas:
-        words += f" The formula is {rule(key.method, step)}."
-    right = "" if is_right else stated(key, step)
-    return (
-        step.title,
-        found.label if step.routes else "",
-        answer,
-        found.outcome,
-        found.points,
-        words,
-        found.override,
-        right,
-    )
+    if step.routes and not is_right and not method.settings.shows_formulas:
+        explanation = paragraph(explanation, sentences.FORMULA_IS.format(formula=formula_text(method, step)))
+    label, right = found.label if step.routes else "", "" if is_right else stated(key, step)
+    return StepRow(step.title, label, answer, found.outcome, found.points, explanation, found.override, right)

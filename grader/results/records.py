@@ -6,21 +6,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from handfit.core.regression.exercise import Verdict
-from handfit.core.text.phrases import counted
+from handfit.core.feedback import sentences
+from handfit.core.model.verdicts import Verdict
+from handfit.core.text.phrases import counted, paragraph
 from handfit.grader.answers.sheets import Place
 
 OVERRIDDEN = "overridden"
+STEP_KEYS = ("step", "label", "answer", "verdict", "mistake", "score", "max_score", "feedback")
+OPTIONAL_STEP_KEYS = ("line", "also", "cells", "override", "borrowed", "withheld", "set_by_hand")
+"""These are in a step's JSON only where they apply."""
 
 
 class StepResult(NamedTuple):
     """`also` lists further mistakes that give the same number, and `cells` a table column's verdict in each row.
 
-    `feedback` never holds a right answer that the student did not write. `override` is an instructor's comment
-    on a decision by hand, and the score is `set_by_hand` unless they only retyped the answer. A `borrowed` step rests
-    on an earlier error. A `withheld` one has no verdict yet.
+    `explanation` stands beside the verdict, and never holds a right answer that the student did not write. `override`
+    is an instructor's comment on a decision by hand, and the score is `set_by_hand` unless they only retyped the
+    answer. A `borrowed` step rests on an earlier error. A `withheld` one has no verdict yet.
     """
 
     step: str
@@ -30,7 +34,7 @@ class StepResult(NamedTuple):
     mistake: str | None
     score: float
     max_score: float
-    feedback: str
+    explanation: str
     line: int | None = None
     also: tuple[str, ...] = ()
     cells: tuple[Verdict, ...] = ()
@@ -38,6 +42,13 @@ class StepResult(NamedTuple):
     borrowed: bool = False
     withheld: bool = False
     set_by_hand: bool = False
+
+    @property
+    def feedback(self) -> str:
+        """The words on this step, for a place that does not show its verdict beside them."""
+        if self.set_by_hand:
+            return paragraph(self.explanation, sentences.SET_BY_HAND)
+        return paragraph(sentences.CORRECT, self.explanation) if self.verdict is Verdict.CORRECT else self.explanation
 
     @property
     def lost(self) -> bool:
@@ -60,15 +71,27 @@ class StepResult(NamedTuple):
             return OVERRIDDEN
         return "unchecked" if self.withheld else self.verdict.value
 
-    def to_json(self) -> dict[str, Any]:
-        record = dict(zip(self._fields[:8], self, strict=False))
-        return record | {name: value for name, value in zip(self._fields[8:], self[8:], strict=True) if value}
+    def to_json(self) -> dict[str, object]:
+        always = {name: getattr(self, name) for name in STEP_KEYS}
+        return always | {name: value for name in OPTIONAL_STEP_KEYS if (value := getattr(self, name))}
+
+
+class FlagKind(str, Enum):
+    COPIED = "copied"
+    NO_OWN_WORK = "no_own_work"
+    ID_MISMATCH = "id_mismatch"
+    REPEATED = "repeated"
+    LATE_NOT_COUNTED = "late_not_counted"
+    BLANK = "blank"
+
+    def __str__(self) -> str:
+        return self.value
 
 
 class Flag(NamedTuple):
     """Something for the instructor's eyes only. `problem` counts from 1."""
 
-    kind: str
+    kind: FlagKind
     evidence: str
     problem: int | None = None
 
@@ -100,7 +123,7 @@ class Entry(NamedTuple):
     student: str | None = None
     costs_marks: bool = False
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {"source": self.source, "fate": self.fate.value, "student": self.student, "reason": self.reason}
 
     @property
@@ -157,15 +180,11 @@ class StudentResult:
     @property
     def total(self) -> str:
         """The score in words, with what it leaves open."""
-        score = f"{shown_score(self.score or 0)} of {shown_score(self.max_score)}"
+        slots = {"score": shown_score(self.score or 0), "most": shown_score(self.max_score)}
         if self.pending:
-            return f"{score} so far. It is not final until your instructor has looked at it."
-        if self.unchecked:
-            return (
-                f"{score} points. That leaves out {counted(self.unchecked, 'point')} for the choices that you have "
-                "made, which are marked after you hand in."
-            )
-        return f"{score} points."
+            return sentences.TOTAL_PENDING.format(**slots)
+        left_out = sentences.LEAVES_OUT.format(points=counted(self.unchecked, "point")) if self.unchecked else ""
+        return paragraph(sentences.TOTAL.format(**slots), left_out)
 
     @property
     def all_flags(self) -> list[Flag]:
@@ -178,7 +197,7 @@ class StudentResult:
             for step in problem.steps:
                 yield f"{number}.{step.label}" if len(self.problems) > 1 else step.label, step
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "id": self.id,
             "name": self.name,

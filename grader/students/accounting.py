@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from handfit.core.regression.exercise import Verdict
+from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import listed
-from handfit.grader.answers.sheets import Answer, Place, Sheet
+from handfit.grader.answers.sheets import NO_ANSWER, Answer, Place, Sheet
 from handfit.grader.results.records import (
     Entry,
     Fate,
     Flag,
+    FlagKind,
     ProblemResult,
     StepResult,
     StudentResult,
     placed_steps,
     tidy_score,
 )
-from handfit.grader.results.scoring import NO_ANSWER
 from handfit.grader.students.attempts import Submission
 from handfit.grader.students.contenders import Dropped, DropReason
 
@@ -111,10 +111,11 @@ def choice_flags(marked: Sequence[Marked], submissions: Sequence[Submission], dr
     if len(marked) > 1:
         scores = [f"{one.submission.source} ({one.score:g}{', late' if one.submission.late else ''})" for one in marked]
         yield Flag(
-            "repeated", f"Nothing reliable says which is the last word, so the best score counts: {listed(scores)}."
+            FlagKind.REPEATED,
+            f"Nothing reliable says which is the last word, so the best score counts: {listed(scores)}.",
         )
     late = [s for place, s in enumerate(submissions) if dropped.get(place) is DropReason.LATE and s is not chosen]
     if late := [s for s in late if not s.sheet or s.sheet.typed != chosen.sheet.typed]:
-        yield Flag("late_not_counted", f"{late[-1].source} came late, so the work that was on time counts.")
+        yield Flag(FlagKind.LATE_NOT_COUNTED, f"{late[-1].source} came late, so the work that was on time counts.")
     if chosen.entries and chosen.sheet.empty and not marked[0].at_stake:
-        yield Flag("blank", f"{chosen.source} was handed in with no answers.")
+        yield Flag(FlagKind.BLANK, f"{chosen.source} was handed in with no answers.")

@@ -108,7 +108,7 @@ class Attempt:
         """The attempt at the time that a service wrote as `text`, which can mean any of these moments."""
         late = {time > due for moment in moments for time in (moment.earliest, moment.latest)} if due else {False}
         if len(late) != 1:
-            return replace(self, doubt=f"its time, {text}, {_why_unclear(moments)}, so it may be late.")
+            return replace(self, doubt=_why_unclear(moments, text))
         if len(moments) != 1:
             return replace(self, late=late.pop())
         time = moments[0].likeliest
@@ -139,7 +139,9 @@ class Submission:
     flags: tuple[Flag, ...] = ()
 
 
-def _why_unclear(moments: Sequence[Moment]) -> str:
+def _why_unclear(moments: Sequence[Moment], text: str) -> str:
     if not moments:
-        return "is not a time that can be read"
-    return "could have the day or the month first" if moments[1:] else "could be in more than one time zone"
+        return f"its time, {text}, is not a time that can be read, so it may be late."
+    if len(moments) > 1:
+        return f"its time, {text}, could have the day or the month first, so it may be late."
+    return f"its time, {text}, could be in more than one time zone, so it may be late."

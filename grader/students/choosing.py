@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from handfit.core.regression.exercise import Exercise
+from handfit.core.model.method import Method
 from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.reading import alike, try_reading
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 from handfit.grader.results.records import Entry, Fate
@@ -27,29 +28,29 @@ class Choice(NamedTuple):
     entries: list[Entry]
 
 
-def choose(items: Sequence[Item], exercises: Sequence[Exercise], picked: Sequence[Item] = ()) -> Choice:
+def choose(items: Sequence[Item], methods: Sequence[Method], picked: Sequence[Item] = ()) -> Choice:
     """Choose among an attempt's items. A sheet that the instructor has `picked` counts alone."""
-    sheets = _answer_sheets(items, exercises, picked)
+    sheets = _answer_sheets(items, methods, picked)
     if not sheets:
         return Choice(items[0], None, [item.look(f"{item.reason} {BY_HAND}") for item in items])
     (first, sheet), *more = sheets
     entries = {first.source: first.entry(Fate.COUNTED)}
     for item, other in more:
-        if clash := _disagreement(sheet, other, exercises):
+        if clash := _disagreement(sheet, other, methods):
             reason = f"two answer sheets disagree on {clash}. Say which counts with `handfit assign`."
             entries |= {first.source: first.look(reason), item.source: item.look(reason)}
         elif added := {place: a._replace(line=None) for place, a in other.filled.items() if not sheet.has(*place)}:
             sheet, entries[item.source] = sheet.with_answers(added), item.entry(Fate.COUNTED)
     others = [item for item in items if item is not first]
     for item in (item for item in others if item.source not in entries):
-        entries[item.source] = _beside(item, sheet, exercises)
+        entries[item.source] = _beside(item, sheet, methods)
     if others and first not in picked:
-        sheet = _with_notes(sheet, others, exercises)
+        sheet = _with_notes(sheet, others, methods)
     return Choice(first, sheet, list(entries.values()))
 
 
 def _answer_sheets(
-    items: Sequence[Item], exercises: Sequence[Exercise], picked: Sequence[Item]
+    items: Sequence[Item], methods: Sequence[Method], picked: Sequence[Item]
 ) -> list[tuple[Item, Sheet]]:
     """The items that are answer sheets and not notes, the fullest first."""
     sheets = [(item, item.sheet) for item in items if item.sheet]
@@ -60,65 +61,66 @@ def _answer_sheets(
         return [max(sheets, key=lambda pair: (pair[1].has_check_line, len(pair[1].strays)))]
     if by_hand := [(item, sheet) for item, sheet in filled if item in picked]:
         return by_hand
-    answered = {item.source: len(_understood(sheet, exercises)) for item, sheet in filled}
+    answered = {item.source: len(_understood(sheet, methods)) for item, sheet in filled}
     filled.sort(key=lambda pair: (not pair[1].has_check_line, -answered[pair[0].source], pair[0].source))
     # Notes have no id, and answer few of the steps. They count only where there is nothing else.
-    half = _steps(exercises) / 2
+    half = _steps(methods) / 2
     return [
         (i, sheet) for i, sheet in filled if sheet.has_check_line or sheet.ids or answered[i.source] > half
     ] or filled
 
 
-def _steps(exercises: Sequence[Exercise]) -> int:
-    return sum(len(exercise.method.asked) for exercise in exercises)
+def _steps(methods: Sequence[Method]) -> int:
+    return sum(len(method.asked) for method in methods)
 
 
-def _beside(item: Item, sheet: Sheet, exercises: Sequence[Exercise]) -> Entry:
+def _beside(item: Item, sheet: Sheet, methods: Sequence[Method]) -> Entry:
     """Beside a sheet that is mostly blank, a photo or a PDF may well be the work itself."""
     unread = not item.sheet and item.notes is None
-    mostly_blank = 2 * len(sheet.filled) < _steps(exercises) and not HANDED_OUT.fullmatch(item.source)
-    if (sheet.empty and not item.sheet) or (unread and mostly_blank):
-        return item.look(
-            f"the answer sheet beside it is {'blank' if sheet.empty else 'mostly blank'}, and {item.reason} {BY_HAND}"
-        )
+    mostly_blank = 2 * len(sheet.filled) < _steps(methods) and not HANDED_OUT.fullmatch(item.source)
+    if sheet.empty and not item.sheet:
+        return item.look(f"the answer sheet beside it is blank, and {item.reason} {BY_HAND}")
+    if unread and mostly_blank:
+        return item.look(f"the answer sheet beside it is mostly blank, and {item.reason} {BY_HAND}")
     if item.failure:
         return item.entry(Fate.NEEDS_A_LOOK, f"{item.reason} The answer sheet beside it was marked.")
     return item.entry(Fate.PASSED_OVER, "it lies beside the answer sheet.")
 
 
-def _with_notes(sheet: Sheet, others: Sequence[Item], exercises: Sequence[Exercise]) -> Sheet:
+def _with_notes(sheet: Sheet, others: Sequence[Item], methods: Sequence[Method]) -> Sheet:
     """The sheet with a doubt on each blank step that another file answers, and with those files' other lines."""
     doubts: dict[Place, Answer] = {}
     asides = []
     for item in others:
-        where = f"{quote(item.source.rpartition('/')[2])}, beside the sheet"
-        read = _understood(item.sheet, exercises) if item.sheet else {}
+        file = quote(item.source.rpartition("/")[2])
+        read = _understood(item.sheet, methods) if item.sheet else {}
         doubts |= {
-            p: Answer(text, doubt=f"it is answered only in {where}") for p, text in read.items() if not sheet.has(*p)
+            p: Answer(text, doubt=reasons.ANSWERED_BESIDE.format(file=file))
+            for p, text in read.items()
+            if not sheet.has(*p)
         }
         if not HANDED_OUT.fullmatch(item.source):
             unread = [answer for place, answer in item.sheet.filled.items() if place not in read] if item.sheet else []
             lines = [*unread, *(item.sheet.strays if item.sheet else item.notes or ())]
-            asides += [Answer(line.text[:200], doubt=f"its right value stands in {where}") for line in lines]
+            asides += [Answer(line.text[:200], doubt=reasons.RIGHT_VALUE_BESIDE.format(file=file)) for line in lines]
     return replace(sheet.with_answers(doubts), asides=asides[:MOST_ASIDES])
 
 
-def _understood(sheet: Sheet, exercises: Sequence[Exercise]) -> dict[Place, str]:
+def _understood(sheet: Sheet, methods: Sequence[Method]) -> dict[Place, str]:
     return {
         (problem, step): answer.text
         for (problem, step), answer in sheet.filled.items()
-        if step in exercises[problem].method.asked_ids
-        and try_reading(exercises[problem], step, answer.text) is not None
+        if step in methods[problem].asked_ids and try_reading(methods[problem], step, answer.text) is not None
     }
 
 
-def _disagreement(one: Sheet, other: Sheet, exercises: Sequence[Exercise]) -> str:
+def _disagreement(one: Sheet, other: Sheet, methods: Sequence[Method]) -> str:
     """The label of the first asked step that two sheets answer differently, if there is one."""
     for (problem, step), answer in other.filled.items():
-        exercise = exercises[problem]
-        if step in exercise.method.asked_ids and one.has(problem, step):
+        method = methods[problem]
+        if step in method.asked_ids and one.has(problem, step):
             texts = one.answers[problem][step].text, answer.text
-            first, second = (try_reading(exercise, step, text) for text in texts)
+            first, second = (try_reading(method, step, text) for text in texts)
             if texts[0] != texts[1] and (first is None or second is None or not alike(first, second)):
-                return exercise.method.labels[step]
+                return method.labels[step]
     return ""

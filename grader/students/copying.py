@@ -8,14 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from handfit.core.feedback import sentences
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.formulas.rounding import places
-from handfit.core.model.problem import Problem, Values
+from handfit.core.model.method import HasMethod
+from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Kind, Step
-from handfit.core.regression.exercise import Exercise, Verdict
+from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.numbers import Unreadable, read_number
 from handfit.grader.answers.sheets import Answer
-from handfit.grader.results.records import Flag, ProblemResult
+from handfit.grader.results.records import Flag, FlagKind, ProblemResult
 from handfit.grader.results.scoring import mark_problem, without_carry
 
 VOTES = 1500
@@ -25,32 +28,34 @@ FEWEST_ANSWERS = 3
 
 
 class Classmates:
-    """One problem's data for the whole class, by student id."""
+    """One problem's data for the whole class, by student id. It is empty where all share the same data."""
 
     def __init__(
-        self, exercise: Exercise, problems: Mapping[str, Problem], distributions: Distributions = COMPUTED
+        self, exercise: HasMethod, problems: Mapping[str, Problem], distributions: Distributions = COMPUTED
     ) -> None:
         self.exercise, self.problems, self.distributions = exercise, problems, distributions
-        self.steps = [s for s in exercise.method.asked if s.kind in (Kind.NUMBER, Kind.PROPORTION) and s.id != "f_crit"]
+        self.method = exercise.method
+        # A number that is looked up in a table is the same for much of the class.
+        self.steps = [s for s in self.method.asked if s.kind in (Kind.NUMBER, Kind.PROPORTION) and not s.formula.table]
 
     def _key(self, step: Step, value: float) -> tuple[str, float]:
-        return step.id, round(value, places(value, self.exercise.method.decimals[step.id]))
+        return step.id, round(value, places(value, self.method.decimals[step.id]))
 
     @cached_property
     def _index(self) -> dict[tuple[str, float], list[str]]:
         index = defaultdict(list)
         for student, problem in self.problems.items():
-            truth = Values.of(self.exercise, problem, self.distributions)
+            truth = Values.of(self.method, problem, self.distributions)
             for step in self.steps:
                 # A value that is cut off, or rounded up from a half, is found under the next number down or up.
-                unit = 10.0 ** -places(truth[step.id], self.exercise.method.decimals[step.id])
+                unit = 10.0 ** -places(truth[step.id], self.method.decimals[step.id])
                 for key in {self._key(step, truth[step.id] + shift * unit) for shift in (-0.499, 0.499)}:
                     index[key].append(student)
         return index
 
     def checked(self, student: str, answers: Mapping[str, Answer], result: ProblemResult) -> ProblemResult:
         """The result as it stands, or flagged and without carried credit if the work is a classmate's."""
-        if self.exercise.data or result.unexplained < 2:
+        if result.unexplained < 2:
             return result
         own_right, answered = (
             self._count(result, Verdict.CORRECT),
@@ -61,12 +66,9 @@ class Classmates:
             theirs = mark_problem(self.exercise, self.problems[other], answers, self.distributions, budget=0)
             right, errors = self._count(theirs, Verdict.CORRECT), self._count(theirs, Verdict.WRONG)
             if right >= max(own_right + 2, FEWEST_ANSWERS) and errors <= min((answered + 2) // 5, own_errors - 2):
-                evidence = (
-                    f"{right} of {answered} numbers are right for the data of {other}, "
-                    f"and {own_right} for the student's own."
-                )
-                withdrawn = without_carry(self.exercise, result)
-                return replace(withdrawn, flags=(Flag("copied", evidence), *withdrawn.flags), fits=other)
+                evidence = sentences.FITS_CLASSMATE.format(right=right, answered=answered, other=other, own=own_right)
+                withdrawn = without_carry(self.method, result)
+                return replace(withdrawn, flags=(Flag(FlagKind.COPIED, evidence), *withdrawn.flags), fits=other)
         return result
 
     def _count(self, result: ProblemResult, *verdicts: Verdict) -> int:

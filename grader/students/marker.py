@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.formulas.distributions import COMPUTED, Distributions
-from handfit.core.model.problem import Values
-from handfit.core.regression.exercise import Verdict
+from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
 from handfit.grader.answers.sheets import Answer, Sheet
@@ -57,7 +57,7 @@ class Marker:
         self.draws = {(s.id, s.redraws): s for s in (*assignment.replaced, *assignment.students)}
         self.classmates = [
             Classmates(
-                exercise, {student.id: student.problems[index] for student in assignment.students}, distributions
+                exercise, {} if exercise.data else {s.id: s.problems[index] for s in assignment.students}, distributions
             )
             for index, exercise in enumerate(assignment.exercises)
         ]
@@ -116,7 +116,7 @@ class Marker:
 
     def _marked(self, student: Student, submission: Submission, worksheet: Student) -> Marked:
         assert submission.sheet
-        sheet = with_blanks_queried(submission.sheet, self.assignment.exercises)
+        sheet = with_blanks_queried(submission.sheet, self.assignment.methods)
         found = [self._problem(student, worksheet, index, sheet) for index in range(len(sheet.answers))]
         doubts = {(index, step): answer for index, (_, more) in enumerate(found) for step, answer in more.items()}
         return Marked(submission, sheet, doubts, tuple(problem for problem, _ in found))
@@ -132,7 +132,7 @@ class Marker:
         lost = [
             exercise.method.steps[s.step] for s in result.steps if s.lost and not s.in_doubt and s.step not in in_force
         ]
-        doubts = overlooked(sheet, index, lost, Values.of(exercise, problem, self.distributions)) if lost else {}
+        doubts = overlooked(sheet, index, lost, Values.of(exercise.method, problem, self.distributions)) if lost else {}
         if doubts:
             answers |= doubts
             result = mark_problem(exercise, problem, answers, self.distributions)
@@ -179,9 +179,12 @@ class Marker:
         best = self.best_fit(student, marked, [used, *self.draws_of(student)])
         if best is used:
             return ""
-        which = "as it is now" if best is student else "from before the redraw"
+        if best is student:
+            fits = "the answers fit this student's worksheet as it is now."
+        else:
+            fits = "the answers fit this student's worksheet from before the redraw."
         return (
-            f"the answers fit this student's worksheet {which}. Say which one to mark them on: "
+            f"{fits} Say which one to mark them on: "
             f"`handfit worked DIR {student.id} {student.id}`, with --before-redraw for the old one."
         )
 
@@ -191,7 +194,7 @@ class Marker:
 
     def best_fit(self, student: Student, marked: Sequence[Marked], worksheets: Sequence[Student]) -> Student:
         """The first of these worksheets on which a student's sheets have the most numbers right."""
-        methods = [exercise.method for exercise in self.assignment.exercises]
+        methods = self.assignment.methods
 
         def right(submission: Submission, worksheet: Student) -> int:
             steps = self._marked(student, submission, worksheet).steps()

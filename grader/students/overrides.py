@@ -6,16 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from handfit.core.assignments.assignment import Assignment
-from handfit.core.regression.exercise import Verdict
+from handfit.core.model.verdicts import Verdict
 from handfit.core.text.safe import quote
-from handfit.grader.answers.sheets import Answer
+from handfit.grader.answers.sheets import NO_ANSWER, Answer
 from handfit.grader.results.records import Look, StepResult, share_of
-from handfit.grader.results.scoring import NO_ANSWER
 from handfit.grader.students.accounting import Marked
 from handfit.grader.students.attempts import Submission
 from handfit.grader.students.corrections import Override
-
-SET_BY_HAND = "Your instructor set this mark."
 
 
 def tied(override: Override, marked: Sequence[Marked], submissions: Sequence[Submission], to_all: bool) -> Override:
@@ -43,8 +40,8 @@ def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResul
         return step._replace(override=override.comment)
     step = step._replace(score=share_of(step.max_score, override.share), override=override.comment, set_by_hand=True)
     if step.verdict is Verdict.WRONG and step.lost and not step.borrowed:
-        return step._replace(feedback=f"{step.feedback} {SET_BY_HAND}")
-    return step._replace(feedback=SET_BY_HAND, mistake=None, also=())
+        return step
+    return step._replace(explanation="", mistake=None, also=())
 
 
 def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Marked) -> Iterator[Look]:

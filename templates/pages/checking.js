@@ -31,7 +31,7 @@ function showVerdict(step, remark) {
   // The colour of its cells is enough for scratch work that is right, unless the page is being read aloud.
   said.classList.add(remark.outcome, ...("scratch" in step.dataset && remark.outcome === "correct" ? ["unseen"] : []));
   const word = remark.outcome[0].toUpperCase() + remark.outcome.slice(1) + ".";
-  said.append(step.dataset.name ?? "", element("span", { className: "verdict " + remark.outcome }, word), " " + remark.feedback.replace(/^Correct\.\s*/, ""));
+  said.append(step.dataset.name ?? "", element("span", { className: "verdict " + remark.outcome }, word), " " + remark.explanation);
 }
 
 function showHints(step, hints, hasMore) {

@@ -111,7 +111,7 @@ def test_the_same_verdicts_as_the_command_line_from_a_self_hosted_page(run, issu
         sheets.append(answer_sheet(assignment, who, dict(zip(assignment.labels(), answers.values(), strict=True))))
     theirs = page.js("return arguments[0].map((sheet) => Object.values(ask('check', sheet).problems[0]))", sheets)
     ours = [[step for _, step in check_text(sheet).result.labelled_steps()] for sheet in sheets]
-    assert [[(s["outcome"], s["feedback"]) for s in steps] for steps in theirs] == [
-        [(s.outcome, s.feedback) for s in steps] for steps in ours
+    assert [[(s["outcome"], s["explanation"]) for s in steps] for steps in theirs] == [
+        [(s.outcome, s.explanation) for s in steps] for steps in ours
     ]
     assert 0.5 < statistics.mean(any(s.outcome != "correct" for s in steps) for steps in ours) < 0.8

@@ -15,7 +15,7 @@ CELL_HABITS = 5
 """How many of an effort's habits are tried on cells. The rest are too fine to show."""
 
 
-class Cells(IntEnum):
+class CellRounding(IntEnum):
     """How freely the cells and roots inside one formula are rounded. Each level allows those before it."""
 
     ALIKE = auto()
@@ -36,7 +36,7 @@ class Effort:
     habits: tuple[Habit, ...]
     pool_size: int
     combinations: int
-    cells: Cells = Cells.ALIKE
+    cells: CellRounding = CellRounding.ALIKE
     whole: bool = True
     single: bool = False
     tied: int = 0
@@ -55,15 +55,15 @@ BOUNDING = Effort((UP, CUT), 3, 16)
 
 # For `Recalculation`, in tiers.
 STRICT = tuple(
-    Effort(habits, 30, 200, Cells.SMALL_TO_FIGURES, whole=False)
+    Effort(habits, 30, 200, CellRounding.SMALL_TO_FIGURES, whole=False)
     for habits in [(UP, EVEN), (UP_1,), (UP_2,), (CUT,), (CUT_1,), (CUT_2,)]
 )
 """A student who always rounds, and always alike."""
-SINGLE = tuple(Effort(effort.habits[:1], 1, 1, Cells.SOME_WHOLE, whole=False, single=True) for effort in STRICT)
+SINGLE = tuple(Effort(effort.habits[:1], 1, 1, CellRounding.SOME_WHOLE, whole=False, single=True) for effort in STRICT)
 LOOSE = (Effort((UP, UP_1, UP_2, CUT, CUT_1, CUT_2), 16, 100),)
 """A quick look for a student whose rounding changes from step to step. The next two look harder."""
-MIXED = (Effort((UP, CUT, EVEN, UP_1, CUT_1, UP_2, CUT_2, UP_3, CUT_3), 32, 400, Cells.EACH_ITS_OWN, tied=24),)
-DEEP = (Effort((UP, CUT, UP_1, UP_2), 150, 3000, Cells.SOME_WHOLE, tied=48),)
+MIXED = (Effort((UP, CUT, EVEN, UP_1, CUT_1, UP_2, CUT_2, UP_3, CUT_3), 32, 400, CellRounding.EACH_ITS_OWN, tied=24),)
+DEEP = (Effort((UP, CUT, UP_1, UP_2), 150, 3000, CellRounding.SOME_WHOLE, tied=48),)
 
 
 @cache
@@ -81,14 +81,14 @@ def variants(formula: Formula, effort: Effort, decimals: int, typical: int, fine
 
     `typical` is the number of decimals that a typical cell of its table needs.
     """
-    functions, cells = [formula.plain], Cells.ALIKE if fine and formula.sums else effort.cells
-    some = 2**formula.levels - 1 if cells >= Cells.SOME_WHOLE else min(formula.levels, 1)
-    for figures in (FIGURES,) if not formula.sums else (0, FIGURES) if cells >= Cells.SMALL_TO_FIGURES else (0,):
+    functions, cells = [formula.plain], CellRounding.ALIKE if fine and formula.sums else effort.cells
+    some = 2**formula.levels - 1 if cells >= CellRounding.SOME_WHOLE else min(formula.levels, 1)
+    for figures in (FIGURES,) if not formula.sums else (0, FIGURES) if cells >= CellRounding.SMALL_TO_FIGURES else (0,):
         ways = rounders(effort, decimals if figures else typical, figures, fine)[
-            : 2 if cells is Cells.ALIKE else CELL_HABITS
+            : 2 if cells is CellRounding.ALIKE else CELL_HABITS
         ]
         mixes = [mix for way in ways for mix in islice(product((way, float), repeat=formula.levels), some)]
-        if cells is Cells.EACH_ITS_OWN and formula.levels == 2:
+        if cells is CellRounding.EACH_ITS_OWN and formula.levels == 2:
             mixes += permutations(ways, 2)
         functions += [partial(formula.rounding, *mix) for mix in mixes]
     return functions

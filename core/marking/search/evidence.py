@@ -10,10 +10,9 @@ from functools import cached_property
 from handfit.core.formulas.rounding import Window, Written, places
 from handfit.core.marking.search.efforts import Effort, variants
 from handfit.core.marking.search.plans import Plan
-from handfit.core.model.problem import Values
-from handfit.core.model.steps import Step
+from handfit.core.model.steps import Step, Summary
+from handfit.core.model.values import Values
 
-RAW_SUMS = ("sum_x", "sum_y", "sum_xx", "sum_yy", "sum_xy")
 GRAIN = 300
 """Two values count as one if they differ by less than this fraction of the last place of any later answer."""
 BUDGET = 177_000
@@ -66,16 +65,16 @@ class Evidence:
         if formula.sums:
             if honest and typical > 1 and self.unroundable.issuperset(formula.inputs):
                 return [formula.plain]
-            typical = places(self.truth[plan.step] / len(self.truth["x"]), typical)
+            typical = places(self.truth[plan.step] / len(self.truth.x), typical)
         return variants(formula, effort, plan.decimals, typical, plan.fine_cells)
 
     @cached_property
     def unroundable(self) -> set[str]:
         """The data and means that end within one decimal, and the raw sums of them. No honest rounding moves these."""
-        truth, steps, decimals = self.truth, self.truth.method.steps, self.truth.method.decimals
-        short = {name for name in "xy" if not any(value * 10 % 1 for value in truth[name])}
-        sums = {name for name in RAW_SUMS if decimals[name] > 1 and short.issuperset(steps[name].formula.inputs)}
-        means = {name for name in ("mean_x", "mean_y") if decimals[name] and not truth[name] * 10 % 1}
+        truth, method, decimals = self.truth, self.truth.method, self.truth.method.decimals
+        short = {name for name, column in (("x", truth.x), ("y", truth.y)) if not any(v * 10 % 1 for v in column)}
+        sums = {s.id for s in method.summaries[Summary.TOTAL] if decimals[s.id] > 1 and short >= set(s.formula.inputs)}
+        means = {s.id for s in method.summaries[Summary.MEAN] if decimals[s.id] and not truth[s.id] * 10 % 1}
         return short | sums | means
 
     @cached_property

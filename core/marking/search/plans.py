@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from handfit.core.formulas.formula import Formula
 from handfit.core.model.method import Method, per_method
-from handfit.core.model.steps import Kind, Route, Shown
+from handfit.core.model.steps import Kind, Route, Shown, Summary
 
 
 class Source(NamedTuple):
-    """A pool's name. `fine` asks for work done with two more decimals. `excluded` names a step that is being
-    reached by way of this later one (SSR from SSE), and so cannot be among its inputs."""
+    """Which values of a step a route takes as its input. Each source has a pool of its own.
+
+    `Source("b")` is b as the student may have gone on with it. `Source("b", fine=True)` is b worked with two more
+    decimals. `Source("sse", excluded="ssr")` is SSE found without SSR, for when SSR is to be found from it.
+    """
 
     name: str
     fine: bool = False
@@ -19,6 +22,8 @@ class Source(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """A route to a step, with the source of each input. `ahead` has those inputs that are later steps."""
+
     step: str
     route: Route
     inputs: list[Source]
@@ -49,10 +54,10 @@ def plan_of(method: Method, source: Source, route: Route) -> Plan:
         if other is None or other.kind in (Kind.COUNT, Kind.COLUMN):
             inputs.append(Source(name))
             continue
-        if other.magnifies:
-            finer = (source.fine or hidden) and asked.isdisjoint(other.magnifies)
+        if other.search.shown_by:
+            finer = (source.fine or hidden) and asked.isdisjoint(other.search.shown_by)
         else:
-            is_sum = other.from_data and not name.startswith("mean")
+            is_sum = other.summary in (Summary.TOTAL, Summary.ABOUT_MEANS)
             finer = throughout or (source.fine and not is_sum)
         excluded = step.id if rank[name] > rank[step.id] else source.excluded
         inputs.append(Source(name, finer, excluded if excluded and rank[name] > rank[excluded] else ""))

@@ -9,10 +9,10 @@ from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from handfit.core.formulas.rounding import Window
+from handfit.core.marking.causes import Blame
 
-Blame = frozenset[str]
 Pool = dict[Any, Blame]
-BLAMELESS: Blame = frozenset()
+"""A value is a float or a `Span`. For a column it is a tuple of floats, and for a given, whatever that is."""
 LARGEST = 1e100
 
 

@@ -66,7 +66,7 @@ class Recalculation(dict[Source, Sequence[Any]]):
         if not effort.single:
             pools, few = self._afforded(plan, pools, len(functions))
         elif formula.sums:
-            self.evidence.spent += len(functions) * len(self.evidence.truth["x"])
+            self.evidence.spent += len(functions) * len(self.evidence.truth.x)
         for function in functions:
             try:
                 results = [*starmap(function, product(*pools))]
@@ -79,7 +79,7 @@ class Recalculation(dict[Source, Sequence[Any]]):
 
     def _afforded(self, plan: Plan, pools: Sequence[Any], variants: int) -> tuple[Sequence[Any], Sequence[Any]]:
         """The inputs for a route with its cells whole, and the fewer for each way of rounding them."""
-        rows = len(self.evidence.truth["x"]) + 3 if plan.formula.sums else 1
+        rows = len(self.evidence.truth.x) + 3 if plan.formula.sums else 1
         allowed = self.effort.combinations // rows // (FINE_SHARE if plan.table and plan.fine_cells else 1)
         pools = few = trimmed(pools, max(4, allowed))
         if variants > 2:
@@ -91,7 +91,7 @@ class Recalculation(dict[Source, Sequence[Any]]):
     def _by_cells(self, plan: Plan, window: Window) -> Window:
         """The totals that rounding a table's cells can move into the window. A sum of squares moves the most."""
         extra = max(self.effort.habits[0].extra, EXTRA_IN_SCRATCH * plan.fine_cells)
-        rows = len(self.evidence.truth["x"])
+        rows = len(self.evidence.truth.x)
         return window.widened(10.0 ** -(plan.decimals + extra) * (rows + 4 * (rows * abs(window.high)) ** 0.5))
 
     def _tied(self, plan: Plan, window: Window) -> list[float]:
@@ -116,7 +116,9 @@ class Recalculation(dict[Source, Sequence[Any]]):
             values = self.wrong[name]
             if step and step.numeric and not step.counts:
                 values = [*dict.fromkeys([*values, *self._with_roundings(step, values, source.fine)])]
-        elif step is None or step.counts:
+        elif step is None:
+            values = (evidence.truth.givens[name],)
+        elif step.counts:
             values = (evidence.truth[name],)
         elif written := evidence.written.get(name):
             values = self._behind(step, source, written)

@@ -16,25 +16,13 @@ from typing import Any
 
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import Written
+from handfit.core.marking.causes import BLAMELESS
 from handfit.core.marking.search.efforts import BOUNDING, LIKELY, WIDE, Effort, rounders
 from handfit.core.marking.search.evidence import Evidence, OutOfBudget
 from handfit.core.marking.search.plans import Plan, Source, plan_of, plans
-from handfit.core.marking.search.pools import (
-    BLAMELESS,
-    LARGEST,
-    Pool,
-    Span,
-    clipped,
-    interleaved,
-    span,
-    thinned,
-    trimmed,
-    within,
-)
+from handfit.core.marking.search.pools import LARGEST, Pool, Span, clipped, interleaved, span, thinned, trimmed, within
 from handfit.core.model.steps import Kind, Route, Shown, Step
 
-KEPT_WIDE = ("a", "b", "mean_x", "mean_y")
-"""Steps whose spans meet again on a route that magnifies rounding, where they must still move together."""
 USUAL_ROUTES = 2
 CALL_COST = 40
 """The work of setting a route up, in evaluations."""
@@ -116,7 +104,7 @@ class Replay:
         if step is None or step.kind is Kind.COLUMN:
             if self.base or (step and name not in evidence.columns):
                 return {}
-            return {evidence.columns[name] if step else evidence.truth[name]: BLAMELESS}
+            return {evidence.columns[name] if step else evidence.truth.givens[name]: BLAMELESS}
         if self.base and self.method.sources[name].isdisjoint(self.seeds):
             return {}
         written = evidence.written.get(name)
@@ -145,7 +133,9 @@ class Replay:
         window = written.coarse_window(self.method.decimals[step.id], step.figures) or self.evidence.window(
             step, written
         )
-        return self.with_roundings(step, fitting if step.id in KEPT_WIDE else clipped(fitting, window), written=written)
+        return self.with_roundings(
+            step, fitting if step.search.errors_cancel else clipped(fitting, window), written=written
+        )
 
     def _as_marked(self, step: Step, written: Written | None, fine: bool) -> Pool:
         """The pool of a written step, from how it was marked and without working it out again."""
@@ -185,7 +175,7 @@ class Replay:
         if not all(pools):
             return {}
         formula, effort, evidence = plan.formula, self.effort, self.evidence
-        rows = len(evidence.truth["x"]) if formula.sums else 1
+        rows = len(evidence.truth.x) if formula.sums else 1
         functions = evidence.variants(plan, effort, self.base is None)
         combinations = list(product(*trimmed(pools, max(4, effort.combinations * 2 // (rows + 1)), effort is BOUNDING)))
         few = combinations

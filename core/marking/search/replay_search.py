@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -82,15 +82,3 @@ def near(results: Pool, window: Window) -> bool:
 def sound(step: Step, pool: Pool) -> Pool:
     """A step cannot follow from its own error."""
     return {value: blame for value, blame in pool.items() if step.id not in blame}
-
-
-def solve(function: Callable[[float], float], target: float, start: float) -> float:
-    """Where a smooth function reaches a target, by secants from a nearby start. Raises `ArithmeticError` if not."""
-    before, after = start, start * 1.01 + 1e-9
-    miss = function(before) - target
-    for _ in range(12):
-        miss, earlier = function(after) - target, miss
-        if abs(miss) <= 1e-9 * abs(target):
-            return after
-        before, after = after, after - miss * (after - before) / (miss - earlier)
-    raise ArithmeticError("no solution nearby")

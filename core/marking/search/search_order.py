@@ -7,15 +7,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handfit.core.formulas.rounding import Window
+from handfit.core.marking.causes import BLAMELESS, Blame
 from handfit.core.marking.search.efforts import LOOSE, SINGLE, STRICT, WIDE
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habit_search import HabitSearch
-from handfit.core.marking.search.pools import BLAMELESS, LARGEST, Blame, Pool
+from handfit.core.marking.search.pools import LARGEST, Pool
 from handfit.core.marking.search.replay_search import Match, ReplaySearch, sound
 from handfit.core.marking.search.suspects import scratch_behind
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Route, Step
-from handfit.core.regression.exercise import Verdict
+from handfit.core.model.verdicts import Verdict
 
 VERY_NEAR = 0.005
 NEAR = 0.03

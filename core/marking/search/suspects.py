@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.model.method import Method, per_method
-from handfit.core.model.problem import Values
 from handfit.core.model.steps import Kind, Mistake, Route, Step
+from handfit.core.model.values import Values
 
 
 class Suspect(NamedTuple):
@@ -25,22 +25,18 @@ class Suspect(NamedTuple):
     def mistake(self) -> Mistake:
         return self.made[0][1]
 
-    def values(self, known: Mapping[str, Any], usual: Values) -> Iterator[float]:
+    def values(self, known: Mapping[str, float], usual: Values) -> Iterator[float]:
         """What the mistake gives, with no rounding, from the `known` values. `usual` has the rest, worked rightly."""
         for way in range(len(self.mistake.routes)):
             try:
-                wrong = {step.id: evaluate(mistake.routes[way], usual) for step, mistake in self.made}
+                wrong = {step.id: usual.by(mistake.routes[way]) for step, mistake in self.made}
                 if not self.routes:
                     yield wrong[self.step.id]
-                astray = Values(usual.method, {**known, **wrong})
+                astray = usual.starting_from({**known, **wrong})
                 for route in self.routes:
-                    yield evaluate(route, astray)
+                    yield astray.by(route)
             except FAILURES:
                 continue
-
-
-def evaluate(route: Route, values: Mapping[str, Any]) -> float:
-    return route.formula.plain(*map(values.__getitem__, route.formula.inputs))
 
 
 def scratch_behind(method: Method, route: Route, written: Collection[str]) -> set[str]:
@@ -65,17 +61,18 @@ def suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspec
 def _suspects(method: Method, step: Step, written: frozenset[str]) -> list[Suspect]:
     forward = [route for route in step.routes if not method.ahead(step, route)]
     behind = {route: scratch_behind(method, route, written) for route in forward}
-    # Off the usual way, only r is worked out often enough for its mistakes to be more likely than a chance slip.
-    places = behind[forward[0]] | behind[method.printed_route(step)] | ({"r"} & set().union(*behind.values()))
+    # Off the usual way, only a common detour is taken often enough for its mistakes to be likelier than a chance slip.
+    detours = {name for names in behind.values() for name in names if method.steps[name].search.common_detour}
+    places = behind[forward[0]] | behind[method.printed_route(step)] | detours
     single = [
         (method.steps[name], mistake)
         for name in sorted(places, key=method.rank.__getitem__, reverse=True)
         for mistake in method.steps[name].mistakes
     ]
-    twins: dict[str, list[tuple[Step, Mistake]]] = {}
+    twins: dict[tuple[str, int], list[tuple[Step, Mistake]]] = {}
     for place, mistake in single:
-        if place.id.endswith(("_x", "_y")):
-            twins.setdefault(f"{place.id[:-1]}{place.mistakes.index(mistake)}", []).append((place, mistake))
+        if place.search.twins:
+            twins.setdefault((place.search.twins, place.mistakes.index(mistake)), []).append((place, mistake))
     groups = [*zip(single), *(tuple(pair) for pair in twins.values() if len(pair) > 1)]
     return [Suspect(((step, mistake),)) for mistake in step.mistakes] + [
         Suspect(group, tuple(route for route in forward if group[0][0].id in behind[route])) for group in groups

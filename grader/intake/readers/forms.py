@@ -8,8 +8,9 @@ from hashlib import sha256
 
 from handfit.core.assignments.directory import fold
 from handfit.core.tables.tables import Row
-from handfit.core.text.phrases import counted, some_of
+from handfit.core.text.phrases import counted, paragraph, some_of
 from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.responses import Responses, read_times
@@ -18,7 +19,6 @@ from handfit.grader.results.records import Fate
 from handfit.grader.students.attempts import Attempt, File, Item, Part, Sender
 
 SERVICE = "form"
-OVERFLOWS = "the row has more cells than the heading, as when decimal commas are not in quotation marks"
 
 
 def _heading(responses: Responses, item: Item, contents: Contents) -> Item:
@@ -28,11 +28,14 @@ def _heading(responses: Responses, item: Item, contents: Contents) -> Item:
     unused = [quote(layout.header.get(c), 30) for c in responses.unknown if any(row.get(c) for row in layout.body)]
     if responses.lacking:
         labels = some_of([quote(contents.assignment.label(*place)) for place in responses.lacking], 5)
-        unknown = f", and no step is labelled {some_of(unused, 5)}" if unused else ""
+        if unused:
+            trouble = f"no column is headed {labels}, and no step is labelled {some_of(unused, 5)}."
+        else:
+            trouble = f"no column is headed {labels}."
         remedy = "Mend the headings and give the table again, or give those steps 0 points."
-        return item.settled(Fate.NEEDS_A_LOOK, f"no column is headed {labels}{unknown}. {remedy}")
-    ignored = f" Did not use {some_of(unused, 8)}." if unused else ""
-    return item.settled(Fate.COUNTED, f"a table of {counted(len(layout.body), 'row')}.{ignored}")
+        return item.settled(Fate.NEEDS_A_LOOK, paragraph(trouble, remedy))
+    ignored = f"Did not use {some_of(unused, 8)}." if unused else ""
+    return item.settled(Fate.COUNTED, paragraph(f"a table of {counted(len(layout.body), 'row')}.", ignored))
 
 
 def row_item(file: File, table: Item, row: Row, sheet: Sheet | None = None) -> Item:
@@ -55,7 +58,10 @@ def read_form(responses: Responses, file: File, table: Item, contents: Contents)
             sheet = responses.sheet(row)
             item, collected = row_item(file, table, row, sheet), responses.collected.identifiers(row)
             if responses.overflows(row):
-                doubts = {place: Answer(row.get(column), doubt=OVERFLOWS) for column, place in responses.places.items()}
+                doubts = {
+                    place: Answer(row.get(column), doubt=reasons.OVERFLOWS)
+                    for column, place in responses.places.items()
+                }
                 item = replace(item, sheet=sheet.with_answers(doubts))
             elif sheet.empty and row.line not in times and not collected:
                 item = item.passed_over("no answers are entered in it.")

@@ -5,8 +5,9 @@ from helpers import CLEAN, DWARFS, mark
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from handfit.core.model.settings import Variable
 from handfit.core.model.steps import Kind
-from handfit.core.regression.exercise import Exercise, Variable
+from handfit.core.regression.exercise import Exercise
 from handfit.grader.answers.choices import read_decision, read_letter
 from handfit.grader.answers.equations import read_line
 from handfit.grader.answers.numbers import Unreadable, read_bound, read_number, split_cells
@@ -127,12 +128,12 @@ def test_a_point_that_may_group_thousands_is_asked_about():
 )
 def test_where_a_line_belongs(text, answers):
     exercise = Exercise(steps=("sum_x", "sd_x", "y_hat", "decision", "meaning_b"), y_hat_at=("16",))
-    assert read_sheet(text, [exercise]).typed == [answers]
+    assert read_sheet(text, [exercise.method]).typed == [answers]
 
 
 @pytest.mark.parametrize("text", LINES)
 def test_a_line_in_any_usual_arrangement(text):
-    assert [written.value for written in read_line(text, STORY)[0]] == pytest.approx([1.22, 2.02])
+    assert [written.value for written in read_line(text, STORY.method)[0]] == pytest.approx([1.22, 2.02])
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_a_line_in_any_usual_arrangement(text):
 )
 def test_what_is_no_line(text):
     with pytest.raises(Unreadable):
-        read_line(text, STORY)
+        read_line(text, STORY.method)
 
 
 @pytest.mark.parametrize(("text", "rejects"), [(text, value) for value, texts in DECISIONS.items() for text in texts])
@@ -204,7 +205,7 @@ def test_cells(text):
     ],
 )  # fmt: skip
 def test_labels(line, step, value):
-    sheet = read_sheet(f"# A title\nStudent ID: #007\n{line}\n", [STORY])
+    sheet = read_sheet(f"# A title\nStudent ID: #007\n{line}\n", [STORY.method])
     assert (sheet.id, {name: answer.text for name, answer in sheet.answers[0].items()}, sheet.strays) == (
         "007",
         {step: value},
@@ -217,23 +218,23 @@ def test_labels(line, step, value):
     [("sociology", "a", "b"), ("ib", "b", "a"), ("algebra", "b", "m"), ("business", "b0", "b_1")],
 )
 def test_a_label_is_read_in_the_exercises_own_notation(notation, a, b):
-    answers = read_sheet(f"{a}: 1\n{b}: 2", [Exercise(notation=notation)]).answers[0]
+    answers = read_sheet(f"{a}: 1\n{b}: 2", [Exercise(notation=notation).method]).answers[0]
     assert (answers["a"].text, answers["b"].text) == ("1", "2")
 
 
 def test_a_lone_number_under_the_next_steps_comment_is_not_taken_for_this_step():
-    sheet = read_sheet("b:\n# Intercept\n12\na:", [STORY])
+    sheet = read_sheet("b:\n# Intercept\n12\na:", [STORY.method])
     assert sheet.empty and [stray.text for stray in sheet.strays] == ["12"]
 
 
 def test_problem_sets_by_prefix_or_heading():
-    sheet = read_sheet("2.b: 5\nb: 9\nProblem 1\nb: 1\n# Problem 2: Cars\n6. a: 7\n1.a = 3", [Exercise(), Exercise()])
+    sheet = read_sheet("2.b: 5\nb: 9\nProblem 1\nb: 1\n# Problem 2: Cars\n6. a: 7\n1.a = 3", [Exercise().method] * 2)
     assert [{name: a.text for name, a in answers.items()} for answers in sheet.answers] == [
         {"b": "1", "a": "3"},
         {"b": "5", "a": "7"},
     ]
     assert [stray.text for stray in sheet.strays] == ["b: 9"]
-    assert read_sheet("2b: 5\nQ1\nb: 1\nPart 2\n6. 7\nQ1 a: 3", [Exercise(), Exercise()]).typed == [
+    assert read_sheet("2b: 5\nQ1\nb: 1\nPart 2\n6. 7\nQ1 a: 3", [Exercise().method] * 2).typed == [
         {"b": "1", "a": "3"},
         {"b": "5", "a": "7"},
     ]
@@ -254,15 +255,15 @@ def test_no_text_crashes_a_reader(text):
     readers = [
         read_bound,
         read_decision,
-        lambda t: read_line(t, STORY),
+        lambda t: read_line(t, STORY.method),
         lambda t: split_cells(t, 3),
         lambda t: read_letter(t, []),
-        lambda t: read_answer(STORY, STORY.method.steps["t_b"], t or "1", DWARFS),
-        lambda t: read_answer(STORY, STORY.method.steps["p_b"], t or "1", DWARFS),
+        lambda t: read_answer(STORY.method, STORY.method.steps["t_b"], t or "1", DWARFS),
+        lambda t: read_answer(STORY.method, STORY.method.steps["p_b"], t or "1", DWARFS),
     ]
     for reader in readers:
         with suppress(Unreadable):
             reader(text)
     with suppress(Unreadable):
         assert all(abs(written.value) < 1e302 for written in read_number(text, Kind.PROPORTION))
-    assert len(read_sheet(text, [STORY, STORY]).answers) == 2
+    assert len(read_sheet(text, [STORY.method] * 2).answers) == 2

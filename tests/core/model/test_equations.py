@@ -17,8 +17,10 @@ import handfit
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.assignment import Student as Enrolled
 from handfit.core.files.rendering import Renderer
-from handfit.core.model.problem import Problem, Reference
-from handfit.core.regression.exercise import Exercise, Mode
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
+from handfit.core.model.settings import Mode
+from handfit.core.regression.exercise import Exercise
 from handfit.core.regression.notations import NOTATIONS
 from handfit.generator.data.drawing import Drawer
 from handfit.generator.documents.solutions import Solution
@@ -50,9 +52,10 @@ problems = messy() | drawn("study-time") | drawn("cricket-chirps")
 
 
 def solved(problem, **settings):
-    reference = Reference(Exercise(n=(len(problem.x),) * 2, mode=Mode.PRACTICE, **settings), problem)
+    exercise = Exercise(n=(len(problem.x),) * 2, mode=Mode.PRACTICE, **settings)
+    reference = Reference(exercise.method, problem)
     assume(not reference.why_not("t_b"))
-    return reference
+    return exercise, reference
 
 
 def symbols(reference):
@@ -106,11 +109,11 @@ def cell_value(cell):
 @given(problems, st.sampled_from(list(NOTATIONS)), st.integers(0, 4), st.sampled_from([1, 2]))
 @example(DWARFS, "methods", 2, 2)
 def test_solutions_and_hints(problem, notation, decimals, tails):
-    reference = solved(
+    exercise, reference = solved(
         problem, steps=(*EVERY_STEP, "y_hat", "residual"), y_hat_at=("22",), notation=notation,
         decimals={"default": decimals}, tails=tails, table=("deviations", "raw"),
     )  # fmt: skip
-    known, values = symbols(reference), Solution(reference, Renderer("text")).values()
+    known, values = symbols(reference), Solution(exercise, reference, Renderer("text")).values()
     chains = ["".join(step["links"]) for step in values["steps"] if step["links"]]
     hinted = list(hinted_equations(reference, known))
     pictures = [html.unescape(re.sub("<[^>]*>", ", ", values[name].svg)) for name in ("variation", "t_curve")]
@@ -134,8 +137,8 @@ def test_solutions_and_hints(problem, notation, decimals, tails):
 @given(problems, st.sampled_from(list(NOTATIONS)), st.sampled_from(MISTAKES), st.randoms(use_true_random=False))
 @example(CLEAN, "sociology", MISTAKES[0], random.Random(1))
 def test_feedback(problem, notation, mistake, rng):
-    reference, (_, name, wrongly) = solved(problem, steps=tuple(LONG), notation=notation), mistake
-    exercise, known = reference.exercise, symbols(reference)
+    (exercise, reference), (_, name, wrongly) = solved(problem, steps=tuple(LONG), notation=notation), mistake
+    known = symbols(reference)
     try:
         answers = Student(problem.x, problem.y, LONG, rng, {name: lambda student, _: wrongly(student)}).sheet()
     except Stuck:

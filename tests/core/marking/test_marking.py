@@ -9,10 +9,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from handfit.core.formulas.rounding import fixed
-from handfit.core.marking.search.suspects import evaluate
-from handfit.core.model.problem import Problem, Reference, Values
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind
-from handfit.core.regression.exercise import Exercise, Side
+from handfit.core.model.values import Values
+from handfit.core.regression.course import Side
+from handfit.core.regression.exercise import Exercise
 from handfit.core.regression.steps import ASKABLE, STEPS
 from handfit.grader.results.scoring import mark_problem
 
@@ -70,6 +72,11 @@ CASES = [
     (CLEAN, SUMS + "ssr=259.5 sse=1012.5 r2=0.2", "ssr=ssr_sse_swapped sse=carried r2=carried"),
     (CLEAN, SUMS + "b=0.27 a=51.62", "b=slope_inverted a=intercept_plus"),
     (CLEAN, SUMS + "b=2.67 a=33.33", "b=slope_two_points a=carried"),
+    # The slope from (4, 44) to (10, 57), rounded, and then the intercept from the one point or the other.
+    (CLEAN, SUMS + "b=2.17 a=35.32", "b=slope_two_points a=carried"),
+    (CLEAN, SUMS + "b=2.17 a=35.30", "b=slope_two_points a=carried"),
+    (CLEAN, SUMS + "b=1.67 a=40.31", "b=slope_two_points a=carried"),
+    (CLEAN, SUMS + "b=0.71 a=49.45", "b=wrong a=wrong"),
     (CLEAN, SUMS + "f=19.01 se_b=0.86 t_b=4.36", "f=carried se_b=wrong t_b=carried"),
     (CLEAN, "sum_x=45 sum_y=357 sum_xx=351 sum_xy=2541 b=3.99", "sum_x=row_omitted sum_y=carried sum_xx=carried sum_xy=carried b=carried"),
     (CLEAN, "mean_x=6 mean_y=51.13 ss_x=72 ss_y=892.88 sp=234", "mean_y=datum_misread ss_y=carried sp=carried"),
@@ -128,7 +135,7 @@ def test_every_declared_mistake_is_named_and_explained(step, mistake):
     data = Problem(("2", "3", "4", "5", "7", "7", "9", "11"), ("31", "55", "26", "58", "39", "61", "45", "70"))
     exercise = Exercise(steps=(step,), decimals={"default": 4})
     declared = exercise.method.steps[step].mistakes[mistake]
-    value = evaluate(declared.routes[0], Values.of(exercise, data))
+    value = Values.of(exercise.method, data).by(declared.routes[0])
     found = mark_problem(exercise, data, {step: fixed(value, 6)}).steps[0]
     assert declared.id in (found.mistake, *found.also)
     assert "{" not in found.feedback and found.score == 0
@@ -198,27 +205,26 @@ asked = st.lists(
 
 
 def reference_for(problem, steps, **settings):
-    reference = Reference(
-        Exercise(steps=tuple(steps), n=(len(problem.x),) * 2, y_hat_at=("-2", "3.5"), **settings), problem
-    )
+    exercise = Exercise(steps=tuple(steps), n=(len(problem.x),) * 2, y_hat_at=("-2", "3.5"), **settings)
+    reference = Reference(exercise.method, problem)
     assume(not reference.why_not("t_b"))
-    return reference
+    return exercise, reference
 
 
 @settings(max_examples=200)
 @given(problems, asked, st.integers(0, 4), st.sampled_from(["sociology", "ib", "algebra"]))
 def test_the_key_always_earns_full_marks(problem, steps, decimals, notation):
-    key = reference_for(problem, steps, decimals={"default": decimals}, notation=notation)
-    result = mark_problem(key.exercise, problem, {step.id: key.answer(step) for step in key.method.asked})
+    exercise, key = reference_for(problem, steps, decimals={"default": decimals}, notation=notation)
+    result = mark_problem(exercise, problem, {step.id: key.answer(step) for step in key.method.asked})
     assert {step.verdict for step in result.steps} == {"correct"}
 
 
 @given(problems, asked, st.integers(0, 6))
 def test_more_right_digits_never_lower_a_score(problem, steps, digits):
-    key = reference_for(problem, steps)
+    exercise, key = reference_for(problem, steps)
     numeric = [step.id for step in key.method.asked if step.routes and step.kind is not Kind.COLUMN]
     fewer, more = (
-        mark_problem(key.exercise, problem, {name: fixed(key[name], d) for name in numeric})
+        mark_problem(exercise, problem, {name: fixed(key[name], d) for name in numeric})
         for d in (digits + 1, digits + 4)
     )
     assert all(a.score <= b.score for a, b in zip(fewer.steps, more.steps, strict=True) if a.verdict != "carried")

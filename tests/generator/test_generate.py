@@ -11,8 +11,8 @@ from handfit.core.assignments.assignment import Assignment
 from handfit.core.files import parallel
 from handfit.core.formulas.exact import ends_within
 from handfit.core.formulas.rounding import shown
-from handfit.core.marking.search.suspects import evaluate
-from handfit.core.model.problem import Reference, Values
+from handfit.core.model.reference import Reference
+from handfit.core.model.values import Values
 from handfit.generator.authoring.exercise_files import bundled
 from handfit.grader.results.scoring import mark_problem
 
@@ -29,7 +29,7 @@ LEVELS = [(level, n) for level in EXACT for n in (5, 6, 8, 9, 11)] + [
 
 def references(folder="hw"):
     assignment = Assignment.load(Path(folder))
-    return [Reference(assignment.exercises[0], s.problems[0]) for s in assignment.students]
+    return [Reference(assignment.exercises[0].method, s.problems[0]) for s in assignment.students]
 
 
 @pytest.mark.parametrize(("level", "n"), LEVELS)
@@ -57,23 +57,24 @@ def test_data_is_clean_in_its_own_units(issue):
 
 
 @pytest.mark.parametrize("level", ["none", "line"])
-def test_data_is_telling(issue, level):
+def test_no_known_mistake_earns_credit_on_drawn_data(issue, level):
     issue(
         f"y: {{range: [1, 20]}}\nslope: [0.7, 1.3]\nclean: {level}\nsteps: [mean_x, mean_y, ss_x, sp, b, a, r2, mse, se_b]",
         count=40,
     )
+    exercise = Assignment.load(Path("hw")).exercises[0]
     for r in references():
-        values = Values.of(r.exercise, r.problem)
+        values = Values.of(r.method, r.problem)
         right = {step.id: r.answer(step) for step in r.method.asked}
         for place, step in enumerate(r.method.asked):
             for mistake in (mistake for mistake in step.mistakes if mistake.separable):
-                answers = dict(list(right.items())[:place]) | {step.id: shown(evaluate(mistake.routes[0], values), 2)}
-                assert mark_problem(r.exercise, r.problem, answers).steps[place].score == 0, (mistake.id, r.problem)
+                answers = dict(list(right.items())[:place]) | {step.id: shown(values.by(mistake.routes[0]), 2)}
+                assert mark_problem(exercise, r.problem, answers).steps[place].score == 0, (mistake.id, r.problem)
 
 
-@pytest.mark.parametrize(("wish", "low", "high"), [("true", 1, 1), ("false", 0, 0), ("mixed", 0.3, 0.7)])
-def test_significance_as_wished_and_never_in_doubt(issue, wish, low, high):
-    issue(f"significant: {wish}\nsteps: [b, t_b, decision]\n", count=50)
+@pytest.mark.parametrize(("significant", "low", "high"), [("true", 1, 1), ("false", 0, 0), ("mixed", 0.3, 0.7)])
+def test_significance_as_asked_and_never_in_doubt(issue, significant, low, high):
+    issue(f"significant: {significant}\nsteps: [b, t_b, decision]\n", count=50)
     assert low <= statistics.mean(r["decision"] for r in references()) <= high
     assert all(abs(r["t_b"] / r["t_crit"] - 1) > 0.1 for r in references())
 
@@ -84,7 +85,7 @@ def test_each_bundled_exercise_serves_300_students(run, issue, name):
     assignment = Assignment.load(Path("hw"))
     for s in assignment.students:
         for exercise, problem in zip(assignment.exercises, s.problems, strict=True):
-            reference = Reference(exercise, problem)
+            reference = Reference(exercise.method, problem)
             result = mark_problem(
                 exercise, problem, {step.id: reference.answer(step) for step in exercise.method.asked}
             )
@@ -175,7 +176,7 @@ def test_a_problem_set_from_issue_to_grade(run, issue):
         ("steps: " + "[" * 5000, "nested more than"),
         ("#" * 1_000_001, "limit of 1 MB"),
         ("title: !!python/object/apply:os.getcwd []", "must be text"),
-        ("title: A\nn: 7\nclean: all", "line 2: no telling data with `clean: all`"),
+        ("title: A\nn: 7\nclean: all", "line 2: no suitable data fit these ranges with `clean: all`"),
     ],
     ids=range(26),
 )
@@ -192,7 +193,7 @@ def test_a_bad_exercise_gets_one_located_message_and_writes_nothing(run, text, w
         "r2: [0.501, 0.509]\nclean: r2\n", "slope: [0.001, 0.002]\ny: {range: [0, 100]}\n",
     ],
 )  # fmt: skip
-def test_an_impossible_wish_names_a_value_that_works(run, issue, text):
+def test_an_impossible_setting_names_a_value_that_works(run, issue, text):
     error = run("generate", write("ex.yaml", text), "--count", 2, "--out", "hw", status=2).err
     name, value = re.search(r"It works with `(\w+): (.*?)`", error).groups()
     assert len(issue(re.sub(rf"(?m)^{name}:.*\n", "", text) + f"{name}: {value}\n", count=10)["students"]) == 10

@@ -12,8 +12,10 @@ from scipy import stats
 from xlsxwriter import Workbook
 
 from handfit.core.formulas.distributions import COMPUTED, Tabulated
-from handfit.core.model.problem import Problem, Reference, Values
+from handfit.core.model.problem import Problem
+from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind
+from handfit.core.model.values import Values
 from handfit.core.regression.exercise import Exercise
 from handfit.core.tables.tables import xlsx_bytes
 from handfit.generator.solving import EVERY_STEP
@@ -31,7 +33,7 @@ def solved(run, content, *options, name="d.csv"):
 
 
 def workable(problem):
-    reference = Reference(EVERYTHING, problem)
+    reference = Reference(EVERYTHING.method, problem)
     assume(not reference.why_not("t_b") and 0.001 < reference["r2"] < 0.9999)
     return reference
 
@@ -48,10 +50,10 @@ def test_the_core_agrees_with_scipy(problem):
 
 @given(problems)
 def test_every_route_reaches_the_same_value(problem):
-    reference, estimate = workable(problem), Values.of(EVERYTHING, problem)
+    reference, values = workable(problem), Values.of(EVERYTHING.method, problem)
     for step in EVERYTHING.method.steps.values():
         for route in step.routes if step.kind is not Kind.COLUMN else ():
-            value = route.formula.plain(*[estimate[name] for name in route.formula.inputs])
+            value = values.by(route)
             assert value == pytest.approx(float(reference[step.id]), rel=1e-5, abs=1e-5), route.text
 
 

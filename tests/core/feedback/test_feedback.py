@@ -5,12 +5,15 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import CLEAN, DWARFS, key, mark, parsed, results, sheet, write
+from helpers import CLEAN, DWARFS, ROOT, key, mark, parsed, results, sheet, write
 
+from handfit.core.feedback import sentences
+from handfit.core.feedback.advice import mistake_name
 from handfit.core.formulas.distributions import COMPUTED
-from handfit.core.model.problem import Reference
+from handfit.core.marking import findings
+from handfit.core.marking.causes import DataSlip, PenSlip
+from handfit.core.model.reference import Reference
 from handfit.core.regression.exercise import Exercise
-from handfit.core.regression.mistake_names import MISTAKE_NAMES
 from handfit.core.regression.steps import STEPS
 from handfit.generator.solving import EVERY_STEP
 from handfit.grader.results.hints import hints
@@ -31,17 +34,17 @@ def words_of(path):
 
 # fmt: off
 UNFINISHED = [
-    ("mean_x=6.4 mean_y=50 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
-    ("mean_x=6.4 mean_y=50.3 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
-    ("mean_x=6.4 ss_x=73.28", "ss_x", 1, "so it is not charged again"),
-    ("b=4.4 a=23.6", "a", 0, "no credit for that while x̄, ȳ, SSx and SP are blank."),
+    ("mean_x=6.4 mean_y=50 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
+    ("mean_x=6.4 mean_y=50.3 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
+    ("mean_x=6.4 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
+    ("b=4.4 a=23.6", "a", 0, "Carried work earns no credit while x̄, ȳ, SSx and SP are blank."),
 ]
 SENTENCES = [
-    ("b=4 a=26", {"credit": {"carried": 0.5}}, "a", "from your b = 4, and on this assignment an answer that follows from an error earns 50% of the credit."),
+    ("b=4 a=26", {"credit": {"carried": 0.5}}, "a", "from your b = 4. On this assignment, an answer that follows from an error earns 50% of the credit."),
     ("b=4 a=26", {"credit": {"carried": 0}}, "a", "earns no credit."),
     ("t_b=1.9 p_b=.10<p<.20 decision=retain", {"credit": {"carried": 0.5}}, "p_b", "earns 50% of the credit."),
     ("t_b=1.9 decision=retain", {"credit": {"carried": 0.25}}, "decision", "earns 25% of the credit."),
-    ("b=4 a=26 line=y=26+4x", {}, "line", "Your equation rightly uses your own b = 4, so it is not charged again."),
+    ("b=4 a=26 line=y=26+4x", {}, "line", "Your equation rightly uses your own b = 4. That error is not charged again."),
     ("b=3.75 a=27.5 line=y=27.5+9x", {}, "line", "The slope in your equation, 9, is not right. The equation takes its slope from your b = 3.75."),
     ("line=y=72.5+3.75x", {}, "line", "The intercept in your equation, 72.5, is ȳ + b·x̄."),
     ("b=13/3", {}, "b", "Your b ≈ 4.33333 is not right."),
@@ -72,7 +75,7 @@ def test_carried_rows_that_earn_nothing_say_so():
     answers = parsed("mean_x=7 mean_y=20 ss_x=40 sp=100") | {"table_dx": "-5; -4; -3; -2; -1; 0; 3; _"}
     found = mark(CLEAN, answers, steps=(*EIGHT, "table"))["table_dx"]
     assert found.score == 0 and found.feedback.startswith(
-        "Rows 1, 2, 3, 4, 5, 6 and 7: wrong. Row 8: blank. A row earns no"
+        "Rows 1, 2, 3, 4, 5, 6 and 7: wrong. Row 8: blank. Carried work earns no"
     )
 
 
@@ -80,7 +83,7 @@ def test_a_copied_sheet_is_told_once_why_nothing_is_carried(run, issue):
     issue("steps: [mean_x, mean_y, ss_x, sp, b, a]")
     run("grade", "hw", write("a.txt", sheet("s001", **key("s002"))), write("b.txt", sheet("s002")))
     assert results()["s001"]["problems"][0]["steps"][-1]["feedback"] == (
-        "This follows from your earlier values, but it earns no credit for that while so few of your means and sums "
+        "This follows from your earlier values. Carried work earns no credit while so few of your means and sums "
         "are right. Work them again from the data on your worksheet."
     )
 
@@ -92,7 +95,7 @@ def test_the_words_agree_with_the_mark(answers, settings, step, words):
 
 @pytest.mark.parametrize(("typed", "verdicts"), SUMS)
 def test_scratch_work_in_the_table(typed, verdicts):
-    remarks = check_table(Exercise(), CLEAN, {}, typed, COMPUTED)
+    remarks = check_table(Exercise().with_whole_table, CLEAN, {}, typed, COMPUTED)
     assert [remarks[name].outcome for name in typed] == verdicts.split()
 
 
@@ -106,7 +109,7 @@ def test_a_loose_bound_on_p_does_not_tell_the_decision(bound):
 @pytest.mark.parametrize("formulas", [True, False])
 def test_no_hint_or_wrong_try_gives_away_an_answer_or_a_formula_that_is_kept_back(formulas):
     exercise = Exercise(steps=EVERY_STEP, n=(9, 9), formulas=formulas)
-    reference = Reference(exercise, DWARFS)
+    reference = Reference(exercise.method, DWARFS)
     for step in (step for step in exercise.method.asked if step.numeric):
         label, right = exercise.method.labels[step.id], reference.answer(step)
         tries = ["", "987", f"{1 / float(reference[step.id]):.3f}" if right != "1" else "7"]
@@ -122,9 +125,21 @@ def test_scores_are_shown_short_but_never_rounded_up_to_whole(score, text):
 
 
 def test_every_mistake_has_a_plain_name():
-    declared = {m.id for step in STEPS for m in step.mistakes} | {o.id for step in STEPS for o in step.options[1:]}
-    manual = (Path(__file__).parent.parent / "docs/marking.md").read_text("utf-8").partition("Mistakes that are")[2]
-    assert declared | set(re.findall(r"`(\w+)`", manual.partition("\n\n")[0])) == MISTAKE_NAMES.keys()
+    method = Exercise().method
+    declared = [*(m for step in STEPS for m in step.mistakes), *(o for step in STEPS for o in step.options[1:])]
+    of_any_topic = {
+        *(slip.value for slip in (*PenSlip, *DataSlip)),
+        findings.BOUND_TOO_LOOSE,
+        findings.DECISION_REVERSED,
+    }
+    assert all(" " in m.name and mistake_name(method, m.id) == m.name for m in declared)
+    assert all(" " in mistake_name(method, m.id) for step in STEPS for m in step.joint_mistakes)
+    manual = (ROOT / "docs/marking.md").read_text("utf-8").partition("Mistakes that are")[2].partition("\n\n")[0]
+    assert (
+        set(re.findall(r"`(\w+)`", manual)) - method.mistake_names.keys()
+        == of_any_topic
+        == sentences.MISTAKE_NAMES.keys()
+    )
 
 
 def test_a_step_has_one_number_everywhere(run, issue):

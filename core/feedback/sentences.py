@@ -1,0 +1,165 @@
+"""Every sentence that says why an answer got its mark, or hints at how to find it.
+
+A slot holds a number, a label, a list of those, or one of the phrases below. Nothing changes a sentence once its slots
+are filled. What belongs to one topic, such as a mistake's name and advice, is declared with its step.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class ByCount(NamedTuple):
+    """A sentence whose form depends on how many things it speaks of."""
+
+    one: str
+    several: str
+
+    def of(self, count: int) -> str:
+        return self.one if count == 1 else self.several
+
+
+# Phrases for the slot {answer}, which starts a sentence.
+YOUR_NUMBER = "Your {value}"
+YOUR_CELL = "In row {row}: your {value}"
+YOUR_COEFFICIENT = "The {coefficient} in your equation, {number},"
+
+# Phrases for the slot {earlier}, and for the items of its list.
+YOUR_VALUES = "your {values}"
+YOUR_UNWRITTEN_VALUES = "your earlier values"
+YOUR_BOUND = "your bound on {step}"
+YOUR_INTERVAL = "your confidence interval"
+IN_A_ROW = "{value} in {row}"
+IN_THE_EQUATION = "{value} in the equation"
+OTHER_VALUES = "others"
+
+# Right answers.
+CORRECT = "Correct."
+DRIFTED = "Rounding on the way has moved it far from the exact value: keep more digits as you work."
+READ_AS_PERCENTAGE = "It was read as a percentage: add the % sign."
+ROUNDED_ACROSS = "It follows from {earlier}, though rounding has carried that across the line."
+
+# Answers that follow from an earlier error.
+WORKED_RIGHTLY = "{answer} is worked rightly from {earlier}."
+SAME_ERROR = "{answer} comes from the same error as {earlier}."
+EQUATION_USES_OWN = "Your equation rightly uses your own {value}."
+FOLLOWS = "This follows from {earlier}."
+CAUSE_LIES_IN = "The cause lies in {earlier}."
+FULL_CREDIT = "That error is not charged again."
+PART_CREDIT = "On this assignment, an answer that follows from an error earns {percent:g}% of the credit."
+NO_CREDIT = "On this assignment, an answer that follows from an error earns no credit."
+NO_CREDIT_FEW_RIGHT = (
+    "Carried work earns no credit while so few of your means and sums are right. "
+    "Work them again from the data on your worksheet."
+)
+NO_CREDIT_BLANK = ByCount(
+    "Carried work earns no credit while {steps} is blank.", "Carried work earns no credit while {steps} are blank."
+)
+
+# Too few digits.
+RIGHT_BUT_SHORT = "{answer} is right as far as it goes, but has too few digits."
+CARRIED_BUT_SHORT = "{answer} follows from {earlier}, but has too few digits."
+TOO_SHORT_TO_MARK = "It has too few digits to mark."
+GIVE_FIGURES = "Give at least two significant figures."
+GIVE_DECIMALS = ByCount("Give {decimals} decimal place.", "Give {decimals} decimal places.")
+
+# Wrong, for no known cause.
+NOT_RIGHT = "{answer} is not right."
+NOT_NEGATIVE = "But {step} cannot be negative."
+NOT_BELOW = "But {step} cannot be below {limit}."
+NOT_ABOVE = "But {step} cannot be above {limit}."
+USE_FORMULA = "Use {formula}."
+INPUTS_RIGHT = ByCount("Your {steps} is right.", "Your {steps} are right.")
+DOES_NOT_FOLLOW = "It does not follow from {earlier} either."
+EQUATION_TAKES = "The equation takes its {coefficient} from your {value}."
+
+# Wrong, for a known cause.
+WRONG_FORMULA = "{answer} is {formula}."
+WRONG_IN_SCRATCH = "{answer} comes from working in which {step} is {formula}."
+WRONG_TWICE_IN_SCRATCH = "{answer} comes from working in which {step} is {formula}, and {twin} likewise."
+KNOWN_MISTAKE = "{answer} comes from a known mistake: {mistake}."
+REMEDY = "{advice}: {formula}."
+ANOTHER_MISTAKE = "Another mistake gives the same number: {mistake}."
+WRONG_SIGN = "{answer} has the right size but the wrong sign."
+DECIMAL_POINT = "{answer} has the right digits, but the decimal point is in the wrong place."
+TRANSPOSED = "{answer} has two neighbouring digits the wrong way round."
+SWAPPED = "{answer} is what you get with {x} and {y} the other way round."
+ROW_OMITTED = "{answer} is what you get if row {rows} is left out."
+MISREAD = "{answer} is what you get if {column} in row {rows} is read as {value}."
+MISREAD_SOMEHOW = "{answer} is what you get if one value in row {rows} is misread."
+EXCHANGED = "The slope and intercept have changed places."
+
+# The plain names of the mistakes that no step declares, by their ids.
+MISTAKE_NAMES = {
+    "sign_flipped": "the wrong sign",
+    "decimal_point_slipped": "a misplaced decimal point",
+    "digits_transposed": "two digits swapped",
+    "row_omitted": "a row of the data left out",
+    "datum_misread": "a value of the data misread",
+    "x_y_swapped": "the two variables swapped",
+    "p_bound_too_loose": "too loose a bound on the p-value",
+    "decision_reversed": "a decision against the student's own statistic",
+}
+
+# Tests.
+BOUND_TOO_LOOSE = (
+    "That is too loose to mark. Give {step} itself, < .001, or the two table columns on either side of it."
+)
+BOUND_WRONG = "{step} does not lie there. Find your t in the row for your degrees of freedom."
+REJECT_BY_P = (
+    "Reject the null hypothesis, and call the result significant, only if {statistic} is at most α = {alpha:g}."
+)
+REJECT_BEYOND = (
+    "Reject the null hypothesis, and call the result significant, only if {statistic} lies beyond {critical}."
+)
+
+# The working table.
+ROWS = ByCount("Row {rows}: {verdict}.", "Rows {rows}: {verdict}.")
+SUM_UNREADABLE = "It could not be read: {reason}."
+SUM_WRONG = "This is not the total of the column."
+SUM_CARRIED = "This is the total of your own column, but not of the right one."
+
+# Nothing to mark. A {reason} is one of `handfit.grader.answers.reasons`.
+BLANK = "No answer."
+UNREADABLE = "{typed} could not be read: {reason}."
+STEP_UNREADABLE = "This step could not be read: {reason}."
+TYPE_NUMBER = "Type one number, such as -12.34."
+TYPE_COUNT = "Type one whole number."
+TYPE_PROBABILITY = "Type one number, such as 0.456, or a bound from the table, such as 0.10 < p < 0.20."
+TYPE_COLUMN = "Type the rows in order, with semicolons between them, such as -2; 0.5; 1.5."
+TYPE_LINE = "Type it like this, with your own numbers: {example}."
+TYPE_DECISION = "Type either 'reject' or 'do not reject'."
+TYPE_LETTER = "Type one letter, from A to D."
+
+# Beside the marking.
+WITHHELD = "A choice is marked only after you hand in."
+SET_BY_HAND = "Your instructor set this mark."
+FORMULA_IS = "The formula is {formula}."
+
+# In a quiz that marks each blank alone.
+QUIZ_WRONG_FORMULA = "This is {formula}."
+QUIZ_KNOWN_MISTAKE = "This comes from a known mistake: {mistake}."
+QUIZ_NOT_RIGHT = "This is not right."
+QUIZ_TOO_SHORT = "Too few digits."
+
+# Hints.
+HINT_STATISTIC = "Look at your {statistic}."
+HINT_MEANING = "Look at how it is worked out, and at its units. Does each option claim more than that?"
+HINT_INPUTS = "You need {inputs}."
+A_COLUMN = "the {column} column"
+HINT_FORMULA = "{formula}."
+HINT_FORMULAS = "{formula}, where {others}."
+HINT_NUMBERS = "With your numbers: {working}"
+HINT_ANSWER = "Answer: {working}"
+NO_HINT = "This step has no hint."
+
+# Totals.
+TOTAL = "{score} of {most} points."
+TOTAL_PENDING = "{score} of {most} so far. It is not final until your instructor has looked at it."
+LEAVES_OUT = "That leaves out {points} for the choices that you have made, which are marked after you hand in."
+STILL_TO_DO = ByCount("{count} step still to do.", "{count} steps still to do.")
+
+# The evidence for a flag, which only the instructor sees.
+FEW_RIGHT = "Only {sound} of {reached} answers that come straight from the data are right or explained."
+LEFT_BLANK = "Left blank, though later steps are answered: {count}."
+FITS_CLASSMATE = "{right} of {answered} numbers are right for the data of {other}, and {own} for the student's own."

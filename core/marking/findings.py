@@ -1,0 +1,204 @@
+"""What the engine returns: a finding on each answer, as data. `handfit.core.feedback` words them.
+
+Every finding has a `verdict`, the ids of the `mistakes` that explain it, and whether it is `borrowed`: whether it rests
+on an earlier error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from handfit.core.formulas.rounding import Written
+from handfit.core.marking.causes import BLAMELESS, Blame, Cause
+from handfit.core.model.choices import Criterion, Option
+from handfit.core.model.steps import Route, Step
+from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
+
+WORST_FIRST = (Verdict.WRONG, Verdict.UNREADABLE, Verdict.BLANK, Verdict.IMPRECISE, Verdict.CARRIED, Verdict.CORRECT)
+BOUND_TOO_LOOSE = "p_bound_too_loose"
+DECISION_REVERSED = "decision_reversed"
+
+
+class Unmarked(NamedTuple):
+    """A cell that is blank or unreadable, or a choice whose options are kept from this checker."""
+
+    verdict: Verdict
+    mistakes: tuple[str, ...] = ()
+    borrowed: bool = False
+
+
+class NumberFinding(NamedTuple):
+    """`blame` has the ids of the earlier errors that the number follows from, and `route` the way in which it does.
+
+    A wrong number has every cause that would give it, the likeliest first. A carried one has `same_error` if it does
+    not follow from the earlier number, but from what made that wrong.
+    """
+
+    verdict: Verdict
+    written: Written
+    blame: Blame = BLAMELESS
+    causes: Sequence[Cause] = ()
+    route: Route | None = None
+    same_error: bool = False
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(cause.id for cause in self.causes)
+
+    @property
+    def borrowed(self) -> bool:
+        return bool(self.blame)
+
+
+class BoundFinding(NamedTuple):
+    verdict: Verdict
+    blame: Blame = BLAMELESS
+    too_loose: bool = False
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return (BOUND_TOO_LOOSE,) if self.too_loose else ()
+
+    @property
+    def borrowed(self) -> bool:
+        return bool(self.blame)
+
+
+class Grounds(Enum):
+    """The part of their own work that a student's decision agrees with."""
+
+    NUMBERS = auto()
+    BOUND = auto()
+    INTERVAL = auto()
+
+
+class DecisionFinding(NamedTuple):
+    """A decision that is not the key's has `grounds` if the student's own work, at these `steps`, leads to it.
+
+    Otherwise it is wrong by the `criterion`, and is `reversed` if the student wrote that statistic down.
+    """
+
+    verdict: Verdict
+    criterion: Criterion
+    grounds: Grounds | None = None
+    steps: tuple[str, ...] = ()
+    reversed: bool = False
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return (DECISION_REVERSED,) if self.reversed else ()
+
+    @property
+    def borrowed(self) -> bool:
+        return self.verdict is Verdict.CARRIED
+
+
+class ChoiceFinding(NamedTuple):
+    verdict: Verdict
+    option: Option
+    borrowed: bool = False
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return (self.option.id,) if self.verdict is Verdict.WRONG else ()
+
+
+class Part(NamedTuple):
+    """One number of an equation or a column, and the step that it was judged as."""
+
+    step: Step
+    finding: NumberFinding | Unmarked
+
+
+class LineFinding(NamedTuple):
+    """An equation takes the finding of its worse coefficient, unless it has the mistake of `exchanged` ones."""
+
+    slope: Part
+    intercept: Part
+    exchanged: str = ""
+
+    @property
+    def worse(self) -> Part:
+        return _worst([self.slope, self.intercept])
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.WRONG if self.exchanged else self.worse.finding.verdict
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return (self.exchanged,) if self.exchanged else self.worse.finding.mistakes
+
+    @property
+    def borrowed(self) -> bool:
+        return not self.exchanged and self.worse.finding.borrowed
+
+
+class ColumnFinding(NamedTuple):
+    """A column takes the finding of its worst row."""
+
+    rows: Sequence[Part]
+
+    @property
+    def worst(self) -> Part:
+        return _worst(self.rows)
+
+    @property
+    def cells(self) -> tuple[Verdict, ...]:
+        return tuple(row.finding.verdict for row in self.rows)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.worst.finding.verdict
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return self.worst.finding.mistakes
+
+    @property
+    def borrowed(self) -> bool:
+        return any(row.finding.borrowed for row in self.rows)
+
+
+def _worst(parts: Sequence[Part]) -> Part:
+    return min(parts, key=lambda part: WORST_FIRST.index(part.finding.verdict))
+
+
+Finding = NumberFinding | BoundFinding | DecisionFinding | ChoiceFinding | LineFinding | ColumnFinding | Unmarked
+
+
+class OwnWork(NamedTuple):
+    """The asked steps that come straight from the data: sums, means, and sums of squares and of products.
+
+    `sound` ones are right or explained, and `unsound` ones are wrong for no known reason. Blank ones are `skipped` if
+    an answer can rest on them by any route, and otherwise `to_come`.
+    """
+
+    sound: int = 0
+    unsound: int = 0
+    skipped: tuple[Step, ...] = ()
+    to_come: int = 0
+
+    @property
+    def enough(self) -> bool:
+        return self.unsound + len(self.skipped) <= max(self.sound + self.to_come, 1)
+
+    @property
+    def only_unfinished(self) -> bool:
+        """Whether there would be enough, were the skipped steps filled in rightly."""
+        return self._replace(skipped=(), to_come=self.to_come + len(self.skipped)).enough
+
+
+class Findings(NamedTuple):
+    """`steps` has a finding for each answer that was read, and `right` the right values.
+
+    `numbers` has a finding for each single number, in the cells of a column and in an equation too.
+    """
+
+    steps: Mapping[str, Finding]
+    numbers: Mapping[str, NumberFinding]
+    own_work: OwnWork
+    right: Values
