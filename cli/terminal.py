@@ -87,7 +87,7 @@ def _listing(title: str, lines: list[str]) -> None:
 
 
 def show_graded(graded: Graded) -> None:
-    from handfit.grader.reports.class_report import commonest_mistakes, first_errors, step_name
+    from handfit.grader.reports.class_report import FLAG_NAMES, commonest_mistakes, first_errors, step_name
 
     def score(value: float | None) -> str:
         return "missing" if value is None else f"{value:g}"
@@ -109,7 +109,8 @@ def show_graded(graded: Graded) -> None:
     if mistakes := commonest_mistakes(graded.assignment, marked)[:3]:
         say("Commonest mistakes: " + "; ".join(f"{m.name} ({len(m.students)})" for m in mistakes))
     _listing("Scores changed", [f"{student}: {score(old)} -> {score(new)}" for student, old, new in graded.changes])
-    _listing("Flags", [f"{s.id}: {flag.kind}. {flag.evidence}" for s in graded.students for flag in s.all_flags])
+    flags = ((student.id, flag) for student in graded.students for flag in student.all_flags)
+    _listing("Flags", [f"{who}: {FLAG_NAMES[flag.kind]} ({flag.kind}). {flag.evidence}" for who, flag in flags])
     _listing("Needs a look", [f"{k.source}{f' ({k.student})' if k.student else ''}: {k.reason}" for k in graded.looks])
     if graded.trial:
         say("This is the answer key, so it was only a trial. Nothing was stored.")

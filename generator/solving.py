@@ -44,7 +44,7 @@ class Solved:
     def steps(self) -> dict[str, float]:
         """Each numeric step that can be computed."""
         return {
-            step.id: (int if step.counts else float)(self.reference.number(step.id))
+            step.id: (int if step.is_count else float)(self.reference.number(step.id))
             for step in self.reference.method.asked
             if step.routes and step.id not in self.undefined
         }

@@ -35,7 +35,7 @@ HINTS = {
 
 def public(problem: Problem, mode: Mode) -> Problem:
     """A problem as a student may hold it. The order of the options tells which is right, so only practice has it."""
-    return problem if mode is Mode.PRACTICE else replace(problem, options={})
+    return problem if mode is Mode.PRACTICE else replace(problem, option_order={})
 
 
 def public_record(assignment: Assignment, student: Student) -> dict[str, Any]:

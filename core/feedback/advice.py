@@ -31,10 +31,19 @@ def option_advice(method: Method, option: Option) -> str:
 
 
 def decision_rule(method: Method, criterion: Criterion) -> str:
-    statistic = method.labels[criterion.statistic]
-    if criterion.region is Region.SMALL_P:
-        return sentences.REJECT_BY_P.format(statistic=statistic, alpha=method.settings.alpha)
-    return sentences.REJECT_BEYOND.format(statistic=statistic, critical=method.labels[criterion.threshold])
+    match criterion.region:
+        case Region.SMALL_P:
+            sentence = sentences.REJECT_BY_P
+        case Region.UPPER_TAIL:
+            sentence = sentences.REJECT_ABOVE
+        case Region.LOWER_TAIL:
+            sentence = sentences.REJECT_BELOW
+        case Region.BOTH_TAILS | Region.OWN_TAIL | Region.LARGE_SQUARE:
+            sentence = sentences.REJECT_BEYOND
+        case _:
+            assert_never(criterion.region)
+    statistic, critical = method.labels[criterion.statistic], method.labels[criterion.threshold]
+    return sentence.format(statistic=statistic, critical=critical, alpha=method.settings.alpha)
 
 
 def on_blank(method: Method, step: Step) -> str:

@@ -17,9 +17,11 @@ from handfit.core.text.phrases import listed, paragraph
 
 def on_causes(method: Method, step: Step, answer: str, causes: Sequence[Cause]) -> str:
     """The likeliest cause in full, and any others by name. `answer` is a phrase such as `Your b = 0.82`."""
-    likeliest, *others = causes
-    further = (sentences.ANOTHER_MISTAKE.format(mistake=mistake_name(method, cause.id)) for cause in others)
-    return paragraph(_on_cause(method, step, answer, likeliest), *further)
+    # A method that gives the right size with the wrong sign is not a second mistake beside the wrong sign.
+    likeliest, others = causes[0], [cause for cause in causes[1:] if cause is not PenSlip.SIGN]
+    names = "; ".join(mistake_name(method, cause.id) for cause in others)
+    further = sentences.OTHER_MISTAKES.of(len(others)).format(mistakes=names) if others else ""
+    return paragraph(_on_cause(method, step, answer, likeliest), further)
 
 
 def _on_cause(method: Method, step: Step, answer: str, cause: Cause) -> str:

@@ -60,6 +60,8 @@ def on_unearned_credit(method: Method, cells: Sequence[Verdict], skipped: Sequen
     It is because steps were `skipped`, or with none of those, because too few that come from the data are right.
     """
     what = on_rows(cells) or [sentences.FOLLOWS.format(earlier=sentences.YOUR_UNWRITTEN_VALUES)]
+    if not method.credit[Verdict.CARRIED]:
+        return paragraph(*what, sentences.NO_CREDIT)
     if not skipped:
         return paragraph(*what, sentences.NO_CREDIT_FEW_RIGHT)
     labels = listed(method.labels[step.id] for step in skipped)
@@ -76,7 +78,7 @@ class Explanations:
     """What stands beside each verdict of one problem. A plain right answer needs none."""
 
     def __init__(self, findings: Findings) -> None:
-        self.numbers, self.right, self.method = findings.numbers, findings.right, findings.right.method
+        self.numbers, self.truth, self.method = findings.numbers, findings.truth, findings.truth.method
         self.labels = self.method.labels
 
     def on(self, step: Step, finding: Finding) -> str:
@@ -113,7 +115,7 @@ class Explanations:
         return paragraph(not_right, self._impossible(step, finding.written), *self._guidance(step, finding.written))
 
     def _on_carried(self, step: Step, finding: NumberFinding, answer: str) -> str:
-        sentence = sentences.SAME_ERROR if finding.same_error else sentences.WORKED_RIGHTLY
+        sentence = sentences.SAME_ERROR if finding.same_error else sentences.FOLLOWS_CORRECTLY
         words = [sentence.format(answer=answer, earlier=self._earlier(finding.blame)), self._credit()]
         if impossible := self._impossible(step, finding.written):
             words += [impossible, sentences.CAUSE_LIES_IN.format(earlier=self._earlier(finding.blame, values=False))]
@@ -128,15 +130,18 @@ class Explanations:
 
     def _guidance(self, step: Step, written: Written) -> list[str]:
         """With no known cause: the formula, and which of its inputs were right."""
-        right = self.right[step.id]
-        one_figure = not step.counts and 0 <= written.decimals < places(right, -EXACT)
+        right = self.truth[step.id]
+        one_figure = not step.is_count and 0 <= written.decimals < places(right, -EXACT)
         if one_figure and abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
             return [sentences.TOO_SHORT_TO_MARK, self._precision(step, right)]
         inputs = [name for name in self.method.printed_inputs(step) if name in self.numbers]
         words = [use_formula(self.method, step)]
         if sound := [self.labels[name] for name in inputs if self.numbers[name].verdict is Verdict.CORRECT]:
             words.append(sentences.INPUTS_RIGHT.of(len(sound)).format(steps=listed(sound)))
-        if unsound := [name for name in inputs if self.numbers[name].verdict is not Verdict.CORRECT]:
+        unsound = [name for name in inputs if self.numbers[name].verdict is not Verdict.CORRECT]
+        if zeros := [name for name in unsound if not self.numbers[name].written.value]:
+            words.append(sentences.FROM_ZERO.format(earlier=self._earlier(zeros)))
+        elif unsound:
             words.append(sentences.DOES_NOT_FOLLOW.format(earlier=self._earlier(unsound)))
         return words
 
@@ -150,7 +155,7 @@ class Explanations:
 
     def _on_line(self, line: Step, whole: LineFinding) -> str:
         """A coefficient that has a step of its own is a copy of the student's answer there."""
-        if whole.exchanged:
+        if whole.swapped:
             return paragraph(sentences.EXCHANGED, use_formula(self.method, line))
         step, finding = whole.worse
         assert isinstance(finding, NumberFinding)
@@ -241,7 +246,7 @@ class Explanations:
         return sentence.format(step=label, limit=minus(f"{low:g}"))
 
     def _has_drifted(self, step: Step, written: Written) -> bool:
-        right = self.right[step.id]
+        right = self.truth[step.id]
         gap = abs(written.value - right)
         if gap <= DRIFT * abs(right):
             return False

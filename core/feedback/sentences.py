@@ -1,12 +1,15 @@
 """Every sentence that says why an answer got its mark, or hints at how to find it.
 
 A slot holds a number, a label, a list of those, or one of the phrases below. Nothing changes a sentence once its slots
-are filled. What belongs to one topic, such as a mistake's name and advice, is declared with its step.
+are filled. What belongs to one step, such as a mistake's name and advice, is declared with it.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
+
+from handfit.core.marking import findings
+from handfit.core.marking.causes import DataSlip, PenSlip
 
 
 class ByCount(NamedTuple):
@@ -37,23 +40,25 @@ OTHER_VALUES = "others"
 CORRECT = "Correct."
 DRIFTED = "Rounding on the way has moved it far from the exact value: keep more digits as you work."
 READ_AS_PERCENTAGE = "It was read as a percentage: add the % sign."
+WRONG_AS_PERCENTAGE = "It was read as a percentage."
 ROUNDED_ACROSS = "It follows from {earlier}, though rounding has carried that across the line."
 
 # Answers that follow from an earlier error.
-WORKED_RIGHTLY = "{answer} is worked rightly from {earlier}."
+FOLLOWS_CORRECTLY = "{answer} follows correctly from {earlier}."
 SAME_ERROR = "{answer} comes from the same error as {earlier}."
-EQUATION_USES_OWN = "Your equation rightly uses your own {value}."
+EQUATION_USES_OWN = "Your equation correctly uses your own {value}."
 FOLLOWS = "This follows from {earlier}."
 CAUSE_LIES_IN = "The cause lies in {earlier}."
-FULL_CREDIT = "That error is not charged again."
+FULL_CREDIT = "You lose no further marks for it."
 PART_CREDIT = "On this assignment, an answer that follows from an error earns {percent:g}% of the credit."
 NO_CREDIT = "On this assignment, an answer that follows from an error earns no credit."
 NO_CREDIT_FEW_RIGHT = (
-    "Carried work earns no credit while so few of your means and sums are right. "
+    "An answer that follows from an error earns no credit while so few of your means and sums are right. "
     "Work them again from the data on your worksheet."
 )
 NO_CREDIT_BLANK = ByCount(
-    "Carried work earns no credit while {steps} is blank.", "Carried work earns no credit while {steps} are blank."
+    "An answer that follows from an error earns no credit while {steps} is blank.",
+    "An answer that follows from an error earns no credit while {steps} are blank.",
 )
 
 # Too few digits.
@@ -65,12 +70,13 @@ GIVE_DECIMALS = ByCount("Give {decimals} decimal place.", "Give {decimals} decim
 
 # Wrong, for no known cause.
 NOT_RIGHT = "{answer} is not right."
-NOT_NEGATIVE = "But {step} cannot be negative."
-NOT_BELOW = "But {step} cannot be below {limit}."
-NOT_ABOVE = "But {step} cannot be above {limit}."
+NOT_NEGATIVE = "{step} can never be negative."
+NOT_BELOW = "{step} can never be below {limit}."
+NOT_ABOVE = "{step} can never be above {limit}."
 USE_FORMULA = "Use {formula}."
 INPUTS_RIGHT = ByCount("Your {steps} is right.", "Your {steps} are right.")
 DOES_NOT_FOLLOW = "It does not follow from {earlier} either."
+FROM_ZERO = "Work that starts from {earlier} earns no credit, since a zero leaves nothing to work out."
 EQUATION_TAKES = "The equation takes its {coefficient} from your {value}."
 
 # Wrong, for a known cause.
@@ -79,7 +85,9 @@ WRONG_IN_SCRATCH = "{answer} comes from working in which {step} is {formula}."
 WRONG_TWICE_IN_SCRATCH = "{answer} comes from working in which {step} is {formula}, and {twin} likewise."
 KNOWN_MISTAKE = "{answer} comes from a known mistake: {mistake}."
 REMEDY = "{advice}: {formula}."
-ANOTHER_MISTAKE = "Another mistake gives the same number: {mistake}."
+OTHER_MISTAKES = ByCount(
+    "Another mistake gives the same number: {mistakes}.", "Other mistakes give the same number: {mistakes}."
+)
 WRONG_SIGN = "{answer} has the right size but the wrong sign."
 DECIMAL_POINT = "{answer} has the right digits, but the decimal point is in the wrong place."
 TRANSPOSED = "{answer} has two neighbouring digits the wrong way round."
@@ -91,14 +99,14 @@ EXCHANGED = "The slope and intercept have changed places."
 
 # The plain names of the mistakes that no step declares, by their ids.
 MISTAKE_NAMES = {
-    "sign_flipped": "the wrong sign",
-    "decimal_point_slipped": "a misplaced decimal point",
-    "digits_transposed": "two digits swapped",
-    "row_omitted": "a row of the data left out",
-    "datum_misread": "a value of the data misread",
-    "x_y_swapped": "the two variables swapped",
-    "p_bound_too_loose": "too loose a bound on the p-value",
-    "decision_reversed": "a decision against the student's own statistic",
+    PenSlip.SIGN.id: "the wrong sign",
+    PenSlip.DECIMAL_POINT.id: "a misplaced decimal point",
+    PenSlip.TRANSPOSED.id: "two digits swapped",
+    DataSlip.ROW_OMITTED.value: "a row of the data left out",
+    DataSlip.MISREAD.value: "a value of the data misread",
+    DataSlip.SWAPPED.value: "the two variables swapped",
+    findings.BOUND_TOO_LOOSE: "too loose a bound on the p-value",
+    findings.DECISION_REVERSED: "a decision against the student's own statistic",
 }
 
 # Tests.
@@ -112,6 +120,8 @@ REJECT_BY_P = (
 REJECT_BEYOND = (
     "Reject the null hypothesis, and call the result significant, only if {statistic} lies beyond {critical}."
 )
+REJECT_ABOVE = "Reject the null hypothesis only if {statistic} is positive and lies beyond {critical}."
+REJECT_BELOW = "Reject the null hypothesis only if {statistic} is negative and lies beyond {critical}."
 
 # The working table.
 ROWS = ByCount("Row {rows}: {verdict}.", "Rows {rows}: {verdict}.")
@@ -144,7 +154,7 @@ QUIZ_TOO_SHORT = "Too few digits."
 
 # Hints.
 HINT_STATISTIC = "Look at your {statistic}."
-HINT_MEANING = "Look at how it is worked out, and at its units. Does each option claim more than that?"
+HINT_MEANING = "Look at how it is worked out. Does each option claim more than that?"
 HINT_INPUTS = "You need {inputs}."
 A_COLUMN = "the {column} column"
 HINT_FORMULA = "{formula}."

@@ -75,10 +75,14 @@ def _method_mistakes(own: ReplaySearch, step: Step, written: Written) -> list[Di
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
     cuts = far or _cuts_off(evidence)
-    if not cuts and not step.counts:
+    if not cuts and not step.is_count:
         window = written.window(method.decimals[step.id], step.figures, cut=False)
     direct = [suspect for suspect in near if not suspect.routes]
-    attempts = [(LIKELY, window, near), (CUTTING, window, near * cuts), (LONGER, window, near if far else direct)]
+    attempts = [
+        (LIKELY, window, near),
+        (CUTTING, window, near if cuts else []),
+        (LONGER, window, near if far else direct),
+    ]
     if far:
         coarse = written.coarse_window(method.decimals[step.id], step.figures)
         attempts += [(BOUNDING, window, direct), (LIKELY, coarse or window, direct if coarse else [])]
@@ -152,7 +156,7 @@ def _outcomes(replay: Replay, step: Step, routes: Sequence[Route]) -> Pool:
 
 def _slips(own: ReplaySearch, step: Step, written: Written) -> Iterator[PenSlip]:
     """Slips of the pen, which can happen at any step."""
-    if step.counts or not written.value:
+    if step.is_count or not written.value:
         return
     evidence = own.evidence
     results = _outcomes(own.replay(LIKELY), step, step.routes[:1])

@@ -29,14 +29,14 @@ from handfit.core.model.verdicts import Verdict
 
 
 def mark_readings(
-    right: Values, problem: Problem, readings: Mapping[str, Reading], blank: Collection[str], budget: int = BUDGET
+    truth: Values, problem: Problem, readings: Mapping[str, Reading], blank: Collection[str], budget: int = BUDGET
 ) -> Findings:
     """`readings` are by step id. Any other asked step is `blank`, or could not be read.
 
     `budget` bounds the search for rare ways of rounding.
     """
-    judge = Judge(right, budget)
-    answered = [(step, readings[step.id]) for step in right.method.in_order if step.id in readings]
+    judge = Judge(truth, budget)
+    answered = [(step, readings[step.id]) for step in truth.method.in_order if step.id in readings]
     for step, reading in answered:
         if isinstance(reading, Number):
             judge.note(step, reading.meanings)
@@ -59,7 +59,7 @@ def mark_readings(
                 assert_never(reading)
     judge.review()
     reviewed = {name: _as_reviewed(judge, name, finding) for name, finding in found.items()}
-    return Findings(reviewed, judge.findings, weigh(judge, blank), right)
+    return Findings(reviewed, judge.findings, weigh(judge, blank), truth)
 
 
 def _as_reviewed(judge: Judge, name: str, finding: Finding) -> Finding:
@@ -76,10 +76,10 @@ def _as_reviewed(judge: Judge, name: str, finding: Finding) -> Finding:
 
 
 def _judge_choice(step: Step, problem: Problem, place: int) -> ChoiceFinding | Unmarked:
-    if step.id not in problem.options:
+    if step.id not in problem.option_order:
         return Unmarked(Verdict.BLANK)
-    chosen = problem.options[step.id][place]
-    return ChoiceFinding(Verdict.CORRECT if chosen == 0 else Verdict.WRONG, step.options[chosen])
+    option = step.options[problem.option_order[step.id][place]]
+    return ChoiceFinding(Verdict.CORRECT if option.is_right else Verdict.WRONG, option)
 
 
 def _judge_line(judge: Judge, step: Step, lines: Sequence[Line], readings: Mapping[str, Reading]) -> LineFinding:
@@ -94,8 +94,8 @@ def _judge_line(judge: Judge, step: Step, lines: Sequence[Line], readings: Mappi
             judge.own.sow(original, {finding.written.value: finding.blame or frozenset([copy])})
         parts.append(Part(judged_as, finding))
     slope, intercept = (judge.findings[part.step.id] for part in parts)
-    exchanged = _changed_places(judge, step.equation, slope, intercept, readings)
-    return LineFinding(parts[0], parts[1], step.equation.exchanged if exchanged else "")
+    swapped = _changed_places(judge, step.equation, slope, intercept, readings)
+    return LineFinding(parts[0], parts[1], step.equation.swapped if swapped else None)
 
 
 def _changed_places(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from handfit.core.formulas.rounding import Written
 from handfit.core.marking.causes import BLAMELESS, Blame, Cause
 from handfit.core.model.choices import Criterion, Option
-from handfit.core.model.steps import Route, Step
+from handfit.core.model.steps import Mistake, Route, Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 
@@ -114,11 +114,11 @@ class Part(NamedTuple):
 
 
 class LineFinding(NamedTuple):
-    """An equation takes the finding of its worse coefficient, unless it has the mistake of `exchanged` ones."""
+    """An equation takes the finding of its worse coefficient, unless the two are `swapped`."""
 
     slope: Part
     intercept: Part
-    exchanged: str = ""
+    swapped: Mistake | None = None
 
     @property
     def worse(self) -> Part:
@@ -126,15 +126,15 @@ class LineFinding(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return Verdict.WRONG if self.exchanged else self.worse.finding.verdict
+        return Verdict.WRONG if self.swapped else self.worse.finding.verdict
 
     @property
     def mistakes(self) -> tuple[str, ...]:
-        return (self.exchanged,) if self.exchanged else self.worse.finding.mistakes
+        return (self.swapped.id,) if self.swapped else self.worse.finding.mistakes
 
     @property
     def borrowed(self) -> bool:
-        return not self.exchanged and self.worse.finding.borrowed
+        return not self.swapped and self.worse.finding.borrowed
 
 
 class ColumnFinding(NamedTuple):
@@ -193,7 +193,7 @@ class OwnWork(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """`steps` has a finding for each answer that was read, and `right` the right values.
+    """`steps` has a finding for each answer that was read, and `truth` the right values.
 
     `numbers` has a finding for each single number, in the cells of a column and in an equation too.
     """
@@ -201,4 +201,4 @@ class Findings(NamedTuple):
     steps: Mapping[str, Finding]
     numbers: Mapping[str, NumberFinding]
     own_work: OwnWork
-    right: Values
+    truth: Values

@@ -104,7 +104,7 @@ class Judge:
     def _imprecise(self, step: Step, written: Written) -> NumberFinding | None:
         right = self.evidence.truth[step.id]
         window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
-        if window is None or step.counts:
+        if window is None or step.is_count:
             return None
         needs_no_rounding = step.from_data and round(right, written.decimals) == right
         if window.holds(right) or (not needs_no_rounding and self.honest.find(step, window, [CUTTING])):
@@ -125,7 +125,7 @@ class Judge:
             self.evidence.spent += self.evidence.budget // 4
         blame = frozenset([step.id])
         values: Pool = {written.value: blame}
-        if not step.counts and not (diagnoses and diagnoses[0].certain):
+        if not step.is_count and not (diagnoses and diagnoses[0].certain):
             decimals = max(
                 places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12)
             )

@@ -161,7 +161,7 @@ def _scratch_slips(evidence: Evidence, earlier: Step, step: Step) -> Iterator[Sh
         return truth.starting_from(known | {name: value})[earlier.id]
 
     for name in sorted(behind[0] & behind[1], key=method.rank.__getitem__, reverse=True):
-        if not method.steps[name].counts and method.steps[name].summary is not Summary.TOTAL:
+        if not method.steps[name].is_count and method.steps[name].summary is not Summary.TOTAL:
             evidence.spent += 20 * len(truth.x)
             try:
                 span = Span(*(_solve(partial(outcome, name), end, truth[name]) for end in window))

@@ -71,3 +71,7 @@ class Option:
     id: str = ""
     name: str = ""
     advice: str = ""
+
+    @property
+    def is_right(self) -> bool:
+        return not self.id

@@ -30,7 +30,7 @@ def _labels_of(step: Step, tier: int) -> Iterator[str]:
     if tier == 0:
         yield step.symbol
     elif tier == 1:
-        yield from (step.id, f"{step.name} {step.symbol}", f"{step.symbol} {step.name}", step.name, *step.words)
+        yield from (step.id, f"{step.name} {step.symbol}", f"{step.symbol} {step.name}", step.name, *step.other_labels)
         yield " ".join(word for word in step.name.split(" ") if word != "the")
     else:
         yield from step.other_symbols

@@ -23,8 +23,9 @@ P_DECIMALS = 3
 class Method:
     """`steps` holds every step in calculation order, and `asked` those on the sheet, in the sheet's order.
 
-    `numbers` has each asked step's number on the worksheet; the columns of the working table have none. `symbols` are
-    for typesetting, and `labels` are the same in plain text. `obstacle` says why some data leave a step with no value.
+    `step_numbers` has each asked step's number on the worksheet; the columns of the working table have none.
+    `symbols` are for typesetting, and `labels` are the same in plain text. `obstacle` says why some data leave a step
+    with no value.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class Method:
         self.asked_ids = frozenset(step.id for step in self.asked)
         self.in_order = sorted(self.asked, key=lambda step: self.rank[step.id])
         numbered = (step.id for step in self.asked if step.kind is not Kind.COLUMN)
-        self.numbers = {name: number for number, name in enumerate(numbered, 1)}
+        self.step_numbers = {name: number for number, name in enumerate(numbered, 1)}
         self.symbols = {name: settings.symbols.get(name, name) for name in DATA} | {"alpha": "α"}
         self.symbols |= {step.id: step.symbol for step in self.steps.values()}
         self.labels = {name: plain(symbol) for name, symbol in self.symbols.items()}
@@ -51,7 +52,7 @@ class Method:
         self._remembered: dict[object, Any] = {}
 
     def _decimals(self, step: Step) -> int:
-        if step.counts:
+        if step.is_count:
             return 0
         usual = self.settings.decimals.get("default", DEFAULT_DECIMALS)
         return int(_setting(self.settings.decimals, step, P_DECIMALS if step.kind is Kind.PROBABILITY else usual))
@@ -64,8 +65,14 @@ class Method:
     @cached_property
     def mistake_names(self) -> dict[str, str]:
         """The plain name of each mistake that the steps declare, by its id."""
-        named = (one for step in self.steps.values() for some in (step.mistakes, step.options[1:]) for one in some)
-        return {mistake.id: mistake.name for mistake in named}
+        names: dict[str, str] = {}
+        for step in self.steps.values():
+            names |= {mistake.id: mistake.name for mistake in step.mistakes}
+            names |= {mistake.id: mistake.name for mistake in step.joint_mistakes}
+            names |= {option.id: option.name for option in step.options if not option.is_right}
+            if step.equation:
+                names[step.equation.swapped.id] = step.equation.swapped.name
+        return names
 
     @cached_property
     def summaries(self) -> dict[Summary, list[Step]]:
@@ -160,7 +167,7 @@ def per_method(function: Callable[Concatenate[Method, P], T]) -> Callable[Concat
 
     @wraps(function)
     def remembered(method: Method, /, *arguments: P.args, **options: P.kwargs) -> T:
-        key = function, arguments
+        key = function, arguments, *options.items()
         try:
             found: T = method._remembered[key]
         except KeyError:

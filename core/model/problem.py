@@ -9,14 +9,14 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Problem:
-    """The data as issued. `options` gives, for each meaning question, the options in this student's order."""
+    """The data as issued. `option_order` gives, for each meaning question, the options in this student's order."""
 
     x: tuple[str, ...]
     y: tuple[str, ...]
-    options: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    option_order: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
-        return {"x": self.x, "y": self.y} | ({"options": self.options} if self.options else {})
+        return {"x": self.x, "y": self.y} | ({"options": self.option_order} if self.option_order else {})
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Problem:

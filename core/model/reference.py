@@ -90,6 +90,6 @@ class Reference(dict[str, Exact]):
             case Kind.DECISION:
                 return REJECT if self[step.id] else RETAIN
             case Kind.MEANING:
-                return LETTERS[self.problem.options[step.id].index(0)]
+                return LETTERS[self.problem.option_order[step.id].index(0)]
             case _:
                 assert_never(step.kind)

@@ -11,6 +11,7 @@ from enum import Enum, Flag, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from handfit.core.errors import assert_never
 from handfit.core.formulas.formula import Formula, formula
 from handfit.core.formulas.rounding import FIGURES, Window
 from handfit.core.model.choices import Criterion, Option
@@ -35,8 +36,45 @@ class Kind(Enum):
     DECISION = auto()
     MEANING = auto()
 
+    @property
+    def is_choice(self) -> bool:
+        """Whether there are so few possible answers that a verdict would give the right one away."""
+        match self:
+            case Kind.DECISION | Kind.MEANING:
+                return True
+            case (
+                Kind.NUMBER
+                | Kind.COUNT
+                | Kind.PROPORTION
+                | Kind.PROBABILITY
+                | Kind.CRITICAL
+                | Kind.CELL
+                | Kind.COLUMN
+                | Kind.LINE
+            ):
+                return False
+            case _:
+                assert_never(self)
 
-CHOICES = (Kind.DECISION, Kind.MEANING)
+    @property
+    def shows_whose_data(self) -> bool:
+        """Whether a right answer is one number that few classmates share, so that it can show copying."""
+        match self:
+            case Kind.NUMBER | Kind.PROPORTION:
+                return True
+            case (
+                Kind.COUNT
+                | Kind.PROBABILITY
+                | Kind.CRITICAL
+                | Kind.CELL
+                | Kind.COLUMN
+                | Kind.LINE
+                | Kind.DECISION
+                | Kind.MEANING
+            ):
+                return False
+            case _:
+                assert_never(self)
 
 
 class Summary(Enum):
@@ -50,13 +88,13 @@ class Summary(Enum):
     """A sum of squares or of products of deviations."""
 
 
-class Shown(Flag):
+class ReplayedIf(Flag):
     """What the sheet must ask before a route that magnifies rounding is replayed at the asked precision."""
 
     ALWAYS = 0
-    BY_INPUT = auto()
+    INPUT_ASKED = auto()
     """The r, SD or covariance that the route goes through."""
-    BY_STEP = auto()
+    STEP_ASKED = auto()
     """The step that the route arrives at."""
 
 
@@ -70,7 +108,7 @@ class Route:
     """
 
     text: str
-    shown: Shown = Shown.ALWAYS
+    replayed_if: ReplayedIf = ReplayedIf.ALWAYS
     printed: bool = False
     needs: tuple[str, ...] = ()
     rare: bool = False
@@ -85,7 +123,8 @@ class Route:
 class Mistake:
     """A wrong method: its plain `name`, the formula that it amounts to, and the `advice` that the student gets.
 
-    The name says what went wrong, and never gives the right formula. Advice names a step's symbol as `{ss_x}`.
+    The name says what went wrong, and never gives the right formula. Advice names a step's symbol as `{ss_x}`, and
+    has no full stop at its end, since the right formula follows it.
     """
 
     id: str
@@ -117,6 +156,7 @@ class JointMistake:
     """
 
     id: str
+    name: str
     earlier: str
     outcomes: Callable[[Sequence[float], Sequence[float], float, Window], list[float]]
     sentence: str
@@ -134,8 +174,8 @@ class Equation(NamedTuple):
 
     slope: Coefficient
     intercept: Coefficient
-    exchanged: str
-    """The id of the mistake in which the two have changed places."""
+    swapped: Mistake
+    """The mistake that is named where the two have changed places."""
     prediction: str
     """The family of steps whose symbol stands on the left, so that an equation may be typed under their label."""
     left: str = "ŷ"
@@ -146,7 +186,7 @@ class SearchHints(NamedTuple):
     """What the searches need to know of a step, beyond its formulas."""
 
     shown_by: tuple[str, ...] = ()
-    """The steps that, if asked, let this one be used at the asked precision on a `Shown.BY_INPUT` route."""
+    """The steps that, if asked, let this one be used at the asked precision on a `ReplayedIf.INPUT_ASKED` route."""
     errors_cancel: bool = False
     """Its rounding error meets another step's on a route where the two all but cancel."""
     common_detour: bool = False
@@ -179,7 +219,7 @@ class Step:
     search: SearchHints = field(default_factory=SearchHints)
 
     # How students label it, and how it is printed.
-    words: tuple[str, ...] = ()
+    other_labels: tuple[str, ...] = ()
     """Further labels that students use."""
     other_symbols: tuple[str, ...] = ()
     """Its symbols in other books. They count only where no step has them as its own."""
@@ -213,7 +253,7 @@ class Step:
         return bool(self.routes) and self.kind is not Kind.COLUMN
 
     @cached_property
-    def counts(self) -> bool:
+    def is_count(self) -> bool:
         """Whether it is a count, which is never rounded."""
         return self.kind is Kind.COUNT
 
@@ -235,7 +275,13 @@ class Step:
     @cached_property
     def figures(self) -> int:
         """Significant figures that the step keeps. Table cells and p go by decimals alone."""
-        return 0 if self.kind in (Kind.PROBABILITY, Kind.CELL, Kind.COLUMN, Kind.COUNT) else FIGURES
+        match self.kind:
+            case Kind.NUMBER | Kind.PROPORTION | Kind.CRITICAL | Kind.LINE:
+                return FIGURES
+            case Kind.PROBABILITY | Kind.CELL | Kind.COLUMN | Kind.COUNT | Kind.DECISION | Kind.MEANING:
+                return 0
+            case _:
+                assert_never(self.kind)
 
     def rewritten(self, change: Callable[[str], str]) -> Step:
         """This step with the text of every formula changed."""

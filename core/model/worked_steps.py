@@ -59,7 +59,7 @@ def sign_for(value: Real, printed: str) -> str:
 
 def lettered(reference: Reference, step: Step, place: int) -> str:
     """The option in this place on the student's worksheet, with its letter."""
-    return f"{LETTERS[place]}. {reference.method.option_texts(step, reference.problem.options[step.id])[place]}"
+    return f"{LETTERS[place]}. {reference.method.option_texts(step, reference.problem.option_order[step.id])[place]}"
 
 
 def stated(reference: Reference, step: Step) -> str:

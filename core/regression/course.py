@@ -106,5 +106,10 @@ class Course:
 def _copy(step: Step, tag: str, copies: int, name: str, symbol: str) -> Step:
     """A repeated step keeps its plain id where the exercise has just one of it."""
     if copies == 1:
-        return replace(step, name=name, symbol=symbol, words=(*step.words, step.name, step.symbol, f"{step.id}({tag})"))
-    return replace(step, id=f"{step.id}({tag})", name=name, symbol=symbol, words=(f"{step.id} at {tag}",))
+        return replace(
+            step,
+            name=name,
+            symbol=symbol,
+            other_labels=(*step.other_labels, step.name, step.symbol, f"{step.id}({tag})"),
+        )
+    return replace(step, id=f"{step.id}({tag})", name=name, symbol=symbol, other_labels=(f"{step.id} at {tag}",))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict
 
 from handfit.core.formulas.rounding import Window
 from handfit.core.model.choices import Criterion, Region
@@ -18,34 +18,57 @@ from handfit.core.model.steps import (
     JointMistake,
     Kind,
     Mistake,
+    ReplayedIf,
     Route,
     SearchHints,
-    Shown,
     Step,
     Summary,
 )
 from handfit.core.regression.meanings import MEANINGS
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 NOT_NEGATIVE = (0.0, float("inf"))
 
 
-def step(id: str, name: str, symbol: str, *parts: str | Route | Mistake, words: str = "", **traits: Any) -> Step:
+class Traits(TypedDict, total=False):
+    """The fields of `Step` that `step` passes on as they are."""
+
+    kind: Kind
+    summary: Summary
+    bounds: tuple[float, float]
+    fewest_rows: int
+    askable: bool
+    family: str
+    search: SearchHints
+    joint_mistakes: tuple[JointMistake, ...]
+    in_words: str
+    heading: str
+    equation: Equation
+    criteria: tuple[Criterion, ...]
+    interval: tuple[str, ...]
+
+
+def step(
+    id: str, name: str, symbol: str, *parts: str | Route | Mistake, words: str = "", **traits: Unpack[Traits]
+) -> Step:
     """A step from its routes and mistakes, in any order. `words` has commas between its labels."""
     routes = tuple(Route(part) if isinstance(part, str) else part for part in parts if not isinstance(part, Mistake))
     mistakes = tuple(part for part in parts if isinstance(part, Mistake))
     labels = tuple(filter(None, words.split(", ")))
     short_label = id.partition("_")[0] if "_" in id else ""
-    return Step(id, name, symbol, routes, mistakes, words=labels, short_label=short_label, **traits)
+    return Step(id, name, symbol, routes, mistakes, other_labels=labels, short_label=short_label, **traits)
 
 
 def via(text: str) -> Route:
     """A route by way of r, an SD or the covariance."""
-    return Route(text, Shown.BY_INPUT)
+    return Route(text, ReplayedIf.INPUT_ASKED)
 
 
 def delicate(text: str) -> Route:
     """A route that magnifies the rounding of all its inputs."""
-    return Route(text, Shown.BY_STEP)
+    return Route(text, ReplayedIf.STEP_ASKED)
 
 
 def raw(text: str) -> Route:
@@ -84,14 +107,14 @@ def sum_of_squares(v: str, words: str = "") -> Step:
         f"S({deviation}**2)",
         raw(f"sum_{v}{v} - cell(sum_{v}**2 / n)"),
         delicate(f"sum_{v}{v} - n * cell(mean_{v}**2)"),
-        Route(f"DIVISOR * cell(sd_{v}**2)", Shown.BY_INPUT | Shown.BY_STEP),
+        Route(f"DIVISOR * cell(sd_{v}**2)", ReplayedIf.INPUT_ASKED | ReplayedIf.STEP_ASKED),
         f"S(table_d{v}{v})", f"S(table_d{v}**2)",
         Mistake("ss_uncentred", "raw squares in place of squared deviations",
-                f"sum_{v}{v}", "Take the mean from each value before squaring"),
+                f"sum_{v}{v}", "That measures from zero, not from the mean"),
         Mistake("ss_is_variance", "a variance given for a sum of squares",
-                f"S({deviation}**2) / (n - 1)", "That is the variance. Do not divide"),
+                f"S({deviation}**2) / (n - 1)", "That is the variance, not the sum"),
         Mistake("ss_is_variance", "a variance given for a sum of squares",
-                f"S({deviation}**2) / n", "That is a variance. Do not divide"),
+                f"S({deviation}**2) / n", "That is a variance, not the sum"),
         Mistake("ss_wrong_correction", "the wrong correction term in a sum of squares",
                 f"sum_{v}{v} - sum_{v}{v} / n", "The term to take off squares the sum"),
         Mistake("sum_then_squared", "adding before squaring",
@@ -102,7 +125,7 @@ def sum_of_squares(v: str, words: str = "") -> Step:
     )  # fmt: skip
 
 
-def deviation(v: str) -> Step:
+def standard_deviation(v: str) -> Step:
     return step(
         f"sd_{v}", f"standard deviation of {v}", f"s_{v}", f"sqrt(cell(ss_{v} / DIVISOR))",
         f"sqrt(cell(sum_{v}{v} / DIVISOR) - cell(sum_{v}**2 / (n * DIVISOR)))",
@@ -135,14 +158,14 @@ def p_value(c: str, of: str, statistic: str, words: str = "") -> Step:
     )  # fmt: skip
 
 
-def critical_t(id: str, name: str, area: str, other_area: str, **traits: Any) -> Step:
+def critical_t(id: str, name: str, area: str, other_area: str, words: str = "", askable: bool = True) -> Step:
     return step(
         id, name, "t_crit" if id == "t_crit" else "t*", f"t_point({area}, df)",
         Mistake("t_crit_wrong_tails", "a critical value with the wrong number of tails",
                 f"t_point({other_area}, df)", "Check how many tails are needed"),
         Mistake("z_for_t", "the normal table in place of the t table",
                 f"z_point({area})", "Use the t table", in_words="the value for the normal curve"),
-        kind=Kind.CRITICAL, **traits,
+        kind=Kind.CRITICAL, words=words, askable=askable,
     )  # fmt: skip
 
 
@@ -164,10 +187,15 @@ def intercepts_through_two_points(x: Sequence[float], y: Sequence[float], slope:
 # Any two points give so many slopes that the intercept must bear the mistake out.
 THROUGH_TWO_POINTS = JointMistake(
     "slope_two_points",
+    "a slope through just two points",
     "b",
     intercepts_through_two_points,
     "{answer} is the slope through just two of the points, but the fitted line uses every point.",
 )
+SLOPE_FOR_INTERCEPT = Mistake(
+    "slope_intercept_exchanged", "the slope and intercept swapped", "mean_y - cell(sp / ss_x) * mean_x",
+    "The slope is the number that multiplies {x}", in_words="the intercept", also_spoils={"a": "b"},
+)  # fmt: skip
 BY_F = Criterion("f", "f_crit", Region.LARGE_SQUARE)
 PRODUCT = "cell(x - mean_x) * cell(y - mean_y)"
 RAW_TOP = "(n * sum_xy - sum_x * sum_y)"
@@ -206,19 +234,19 @@ STEPS: tuple[Step, ...] = (
         delicate("sum_xy - n * cell(mean_x * mean_y)"),
         "S(table_dxy)", "S(table_dx * table_dy)",
         Mistake("sp_uncentred", "raw products in place of products of deviations",
-                "sum_xy", "Take the means off before multiplying"),
+                "sum_xy", "That measures from zero, not from the means"),
         Mistake("sp_correction_only", "the correction term given for the sum of products",
                 "sum_x * sum_y / n", "That is only the term to take from {sum_xy}"),
         Mistake("sp_signs_ignored", "the signs of the products ignored",
                 f"S(abs({PRODUCT}))", "Keep the sign of each product", separable=False),
         Mistake("sp_is_covariance", "a covariance given for the sum of products",
-                f"S({PRODUCT}) / (n - 1)", "That is the covariance. Do not divide"),
+                f"S({PRODUCT}) / (n - 1)", "That is the covariance, not the sum"),
         Mistake("sp_is_covariance", "a covariance given for the sum of products",
-                f"S({PRODUCT}) / n", "That is a covariance. Do not divide"),
+                f"S({PRODUCT}) / n", "That is a covariance, not the sum"),
         words="sum of cross products", summary=Summary.ABOUT_MEANS,
     ),
-    deviation("x"),
-    deviation("y"),
+    standard_deviation("x"),
+    standard_deviation("y"),
     step(
         "cov", "covariance", "cov", "sp / DIVISOR",
         Mistake("cov_other_divisor", "a covariance with another course's divisor",
@@ -256,8 +284,7 @@ STEPS: tuple[Step, ...] = (
                 "r * sd_x / sd_y", "{sd_y} goes on top"),
         Mistake("slope_is_r", "the correlation given for the slope",
                 "r", "The correlation has no units, but the slope has"),
-        Mistake("slope_intercept_exchanged", "the slope and intercept swapped", "mean_y - cell(sp / ss_x) * mean_x",
-                "The slope is the number that multiplies {x}", in_words="the intercept", also_spoils={"a": "b"}),
+        SLOPE_FOR_INTERCEPT,
         Mistake("slope_two_points", "a slope through just two points",
                 "chord(x, y, lowest(x), highest(x))", "The fitted line uses every point",
                 in_words="the slope through just two of the points", separable=False, only_if_far=True,
@@ -280,7 +307,7 @@ STEPS: tuple[Step, ...] = (
     step("line", "equation of the line", "line", kind=Kind.LINE,
          words="equation, regression line, regression equation",
          equation=Equation(Coefficient("b", "line_b"), Coefficient("a", "line_a"),
-                           exchanged="slope_intercept_exchanged", prediction="y_hat")),
+                           swapped=SLOPE_FOR_INTERCEPT, prediction="y_hat")),
     step("line_b", "slope in the equation", "b", "b", askable=False, family="b"),
     step("line_a", "intercept in the equation", "a", "a", askable=False, family="a"),
     step(
@@ -311,7 +338,7 @@ STEPS: tuple[Step, ...] = (
         "ss_y - ssr", "ss_y - b * sp", "(ss_x * ss_y - sp**2) / ss_x", "ss_y - b**2 * ss_x",
         "S(table_res2)", "S(table_res**2)", "S((y - table_fit)**2)",
         delicate("S(cell(y - cell(a + b * x))**2)"),
-        Route("sum_yy - a * sum_y - b * sum_xy", Shown.BY_STEP, tied=("b", "a")),
+        Route("sum_yy - a * sum_y - b * sum_xy", ReplayedIf.STEP_ASKED, tied=("b", "a")),
         via("(1 - r**2) * ss_y"), via("(1 - r2) * ss_y"), Route("(1 - r2) * ss_y", needs=("r2", "sse")),
         Mistake("ssr_sse_swapped", "explained and unexplained variation swapped",
                 "ssr", "That is the part which the line explains"),
@@ -332,7 +359,7 @@ STEPS: tuple[Step, ...] = (
     ),
     step(
         "df", "error degrees of freedom", "df", "n - 2",
-        Mistake("df_n_minus_1", "the total degrees of freedom given for those of the error",
+        Mistake("df_n_minus_1", "one degree of freedom too many",
                 "n - 1", "The line uses up two degrees of freedom"),
         kind=Kind.COUNT, fewest_rows=3, words="degrees of freedom, df error, df residual",
     ),
@@ -343,7 +370,7 @@ STEPS: tuple[Step, ...] = (
          words="ms regression", bounds=NOT_NEGATIVE),
     step(
         "mse", "error mean square", "MSE", "sse / df",
-        Mistake("mse_over_n_minus_1", "the error mean square on the total degrees of freedom",
+        Mistake("mse_over_n_minus_1", "one degree of freedom too many in the error mean square",
                 "sse / (n - 1)", "The line uses up two degrees of freedom",
                 also_spoils={"df": "n - 1"}),
         Mistake("mse_over_n", "the error mean square divided by the number of pairs",
@@ -360,7 +387,7 @@ STEPS: tuple[Step, ...] = (
     step(
         "se_b", "standard error of the slope", "SE_b",
         "sqrt(mse / ss_x)", "se_est / sqrt(ss_x)", delicate("sqrt(cell(mse / ss_x))"),
-        Route("se_est / (sd_x * sqrt(DIVISOR))", Shown.BY_INPUT | Shown.BY_STEP),
+        Route("se_est / (sd_x * sqrt(DIVISOR))", ReplayedIf.INPUT_ASKED | ReplayedIf.STEP_ASKED),
         Mistake("se_no_root", "a root left out of the slope's standard error", "mse / ss_x", "Take the root"),
         Mistake("se_double_root", "a root too many in the slope's standard error",
                 "sqrt(mse / sqrt(ss_x))", "One root covers the whole fraction",
@@ -377,7 +404,7 @@ STEPS: tuple[Step, ...] = (
     ),
     t_statistic(
         "b", "slope", "b / (se_est / sqrt(ss_x))", via("r * sqrt(df / (1 - r**2))"),
-        Route("r * sqrt(df / (1 - r2))", Shown.BY_INPUT, rare=True),
+        Route("r * sqrt(df / (1 - r2))", ReplayedIf.INPUT_ASKED, rare=True),
         Route("sign(b) * sqrt(r2 * df / (1 - r2))", needs=("r2",), rare=True),
         words="t statistic, t value",
     ),

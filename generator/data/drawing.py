@@ -92,7 +92,7 @@ class Drawer:
                 self.taken.add(hash(_key(problem)))
         questions = [step for step in exercise.method.asked if step.kind is Kind.MEANING]
         options = {s.id: tuple(random.Random(seed + s.id.encode()).sample(range(4), 4)) for s in questions}
-        return replace(problem, options=options) if options else problem
+        return replace(problem, option_order=options) if options else problem
 
     def _builder(self, n: int, significant: bool | None) -> Builder:
         if (n, significant) not in self._builders:

@@ -65,10 +65,10 @@ class Screen:
                 if not direct and (suspect.routes[0] is not step.routes[0] or not suspect.mistake.separable):
                     continue
                 for value in suspect._replace(routes=suspect.routes[:1]).values(known, self.truth):
-                    if abs(value - right) < (0.5 if step.counts else 2) * unit:
+                    if abs(value - right) < (0.5 if step.is_count else 2) * unit:
                         return False
                     reach = 10 * unit if step.summary is Summary.MEAN else OUT_OF_REACH * abs(right)
-                    if direct and not step.counts and abs(value - right) < reach:
+                    if direct and not step.is_count and abs(value - right) < reach:
                         doubtful.append((step, value))
             known[step.id] = right
         return not any(self._passes(step, value) for step, value in doubtful)

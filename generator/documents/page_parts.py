@@ -67,7 +67,7 @@ def page_entry(assignment: Assignment, student: Student, owner: str = "") -> dic
         return {
             "x": problem.x,
             "y": problem.y,
-            "options": {s.id: exercise.method.option_texts(s, problem.options[s.id]) for s in questions},
+            "options": {s.id: exercise.method.option_texts(s, problem.option_order[s.id]) for s in questions},
         }
 
     return {

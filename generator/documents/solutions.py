@@ -77,7 +77,7 @@ class Solution:
         return [*texts, total if all(ends_within(cell, decimals) for cell in cells) else ROUNDED + total]
 
     def _step(self, step: Step) -> dict[str, object]:
-        number = self.method.numbers.get(step.id)
+        number = self.method.step_numbers.get(step.id)
         links: list[Markup]
         if reason := self.why_not(step.id):
             links, note = [], f"Cannot be found: {reason}."

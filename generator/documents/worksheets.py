@@ -68,8 +68,12 @@ class Worksheets:
         exercise, common = self.assignment.exercises[index], self.common[index]
         steps = [
             view
-            | {"options": list(zip(LETTERS, exercise.method.option_texts(step, problem.options[step.id]), strict=True))}
-            if step.id in problem.options
+            | {
+                "options": list(
+                    zip(LETTERS, exercise.method.option_texts(step, problem.option_order[step.id]), strict=True)
+                )
+            }
+            if step.id in problem.option_order
             else view
             for step, view in zip(exercise.method.asked, common["steps"], strict=True)
         ]
@@ -129,7 +133,7 @@ class Worksheets:
             has_formula = (step.routes or step.equation) and not step.speaks_for_itself and not step.in_words
             yield {
                 "id": step.id,
-                "number": method.numbers.get(step.id),
+                "number": method.step_numbers.get(step.id),
                 "kind": step.kind.name.lower(),
                 "name": step.title,
                 "label": self.assignment.label(index, step.id),

@@ -98,7 +98,7 @@ class Cloze:
     def __init__(self, method: Method, problem: Problem, scale: int) -> None:
         self.method, self.problem, self.scale = method, problem, scale
         self.truth = Values.of(method, problem)
-        self.steps = [self.method.steps[name] for name in self.method.numbers if self.method.points[name]]
+        self.steps = [self.method.steps[name] for name in self.method.step_numbers if self.method.points[name]]
         self.honest = _Remembering(Evidence(self.truth, budget=sys.maxsize))
         self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
 
@@ -128,13 +128,12 @@ class Cloze:
                 assert_never(step.kind)
 
     def _options(self, step: Step) -> list[str]:
-        order = self.problem.options[step.id]
-        return [
-            f"{_inside_blank(text)}#{_inside_blank(option_advice(self.method, step.options[place]))}"
-            if place
-            else f"={_inside_blank(text)}"
-            for place, text in zip(order, self.method.option_texts(step, order), strict=True)
-        ]
+        order, options = self.problem.option_order[step.id], []
+        for place, text in zip(order, self.method.option_texts(step, order), strict=True):
+            option, shown = step.options[place], _inside_blank(text)
+            advice = _inside_blank(option_advice(self.method, option))
+            options.append(f"={shown}" if option.is_right else f"{shown}#{advice}")
+        return options
 
     def _steadily(self, routes: Iterable[Route]) -> list[float]:
         """What these routes give from exact inputs, from rounded ones, and from ones that are cut off."""
@@ -152,8 +151,8 @@ class Cloze:
         rare = [plan.route for plan in routes if plan.route.rare and not any(source.fine for source in plan.inputs)]
         honest = [right, *chain(*map(self.honest.every, routes)), *self._steadily(rare)]
         honest += [-right] if step.kind is Kind.CRITICAL else []
-        accepted = [f"{fixed(right, decimals)}:{'0' if step.counts else '0.' + '0' * decimals + '5'}"]
-        accepted += [] if step.counts else _ranges(honest, decimals, 0 if step.from_data else DENSE)
+        accepted = [f"{fixed(right, decimals)}:{'0' if step.is_count else '0.' + '0' * decimals + '5'}"]
+        accepted += [] if step.is_count else _ranges(honest, decimals, 0 if step.from_data else DENSE)
         accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []
         alternatives = [f"={answer}" for answer in accepted]
         share = round(100 * method.credit[Verdict.IMPRECISE])

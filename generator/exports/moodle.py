@@ -43,7 +43,7 @@ def _writer(assignment: Assignment, own: Path | None) -> Callable[[Job], str]:
             note=outside_blank(notes[index]),
             headings=list(map(outside_blank, headings)),
             rows=list(zip(problem.x, problem.y, strict=True)), steps=list(cloze.rows()),
-            numbers=[exercise.method.numbers[step.id] for step in cloze.steps],
+            numbers=[exercise.method.step_numbers[step.id] for step in cloze.steps],
         )  # fmt: skip
 
     return question

@@ -22,7 +22,7 @@ def rounding_rule(method: Method) -> str:
     usual = method.settings.decimals.get("default", DEFAULT_DECIMALS)
     other: dict[int, list[str]] = {}
     for step in method.asked:
-        if step.routes and not step.counts and method.decimals[step.id] != usual:
+        if step.routes and not step.is_count and method.decimals[step.id] != usual:
             other.setdefault(method.decimals[step.id], []).append(method.labels[step.id])
     precision = counted(usual, "decimal place")
     if other:

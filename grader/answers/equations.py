@@ -38,7 +38,7 @@ def read_line(text: str, method: Method) -> list[Line]:
         both = _added(left, _scaled(right, Written(-1, 0)))
         if not both.get("y", Written(0, 0)).value or "x" not in both:
             raise Unreadable(reasons.NO_LINE)
-        solved = _scaled(both, Written(-1 / both["y"].value, 0))
+        solved = _scaled(both, Written(-1 / both["y"].value, EXACT))
         lines.append(Line(solved["x"], solved.get("1", Written(0.0, 0))))
     if not all(abs(written.value) < 1e301 for line in lines for written in line):
         raise Unreadable(reasons.TOO_LARGE)

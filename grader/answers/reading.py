@@ -39,6 +39,8 @@ CLAUSE_END = re.compile(
 """What parts one remark from the next, outside brackets."""
 NAMED_VALUE = re.compile(r"([^\W\d][^=<>≈:()]{0,24}?(?:\([^()]*\))?)\s*((?:[=<>≈:]).*\d.*)")
 """A remark such as `df = 7`, `t(7) = 5.57` or `p < .05`: its name, and the rest."""
+LEAD_IN = re.compile(r"(?:the |my )?(\w+) is ")
+"""As in `the slope is 1.22`."""
 BRACKETED_NOTE = re.compile(r"(?<=[\w%]) ?[(\[]([^\W\d][^\[\]]*[=<>][^\[\]]*)[)\]]\.?$")
 REMARK = re.compile(
     r"(?:so |and )?(?:(?:one|two|1|2)[- ](?:tailed|sided)(?: test)?|\d+ (?:df|degrees of freedom)|n\.?s\.?"
@@ -54,7 +56,8 @@ def read_answer(method: Method, step: Step, text: str, problem: Problem) -> Read
         case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.CRITICAL | Kind.CELL:
             text = without_notes(text, step, method)
             meanings = read_number(text, step.kind, (method.settings.x.unit, method.settings.y.unit))
-            if text[0] == "(" and "-" not in text and step.bounds[0] >= 0:  # No sum of squares is a loss in accounts.
+            if text[0] == "(" and "-" not in text and step.bounds[0] >= 0:
+                # Brackets mean minus in accounting, but this step cannot be negative.
                 meanings = [Written(abs(value), decimals) for value, decimals in meanings]
             return Number(meanings)
         case Kind.PROBABILITY:
@@ -67,7 +70,7 @@ def read_answer(method: Method, step: Step, text: str, problem: Problem) -> Read
         case Kind.DECISION:
             return Decision(read_decision(text, f"{method.settings.x.heading} {method.settings.y.heading}"))
         case Kind.MEANING:
-            return Choice(read_letter(text, method.option_texts(step, problem.options.get(step.id, ()))))
+            return Choice(read_letter(text, method.option_texts(step, problem.option_order.get(step.id, ()))))
         case _:
             assert_never(step.kind)
 
@@ -81,18 +84,18 @@ def _read_cell(text: str) -> Cell:
         return Cell(text)
 
 
-def sure_reading(step: Step, answer: Answer, problem: Problem, right: Values) -> Reading:
+def sure_reading(step: Step, answer: Answer, problem: Problem, truth: Values) -> Reading:
     """The reading of an answer, unless anything on the sheet or in its size leaves a doubt. Raises `Unreadable`."""
     if answer.doubt:
         raise Unreadable(answer.doubt)
-    reading = read_answer(right.method, step, answer.text, problem)
-    if answer.rival and not alike(reading, read_answer(right.method, step, answer.rival, problem)):
+    reading = read_answer(truth.method, step, answer.text, problem)
+    if answer.rival and not alike(reading, read_answer(truth.method, step, answer.rival, problem)):
         raise Unreadable(reasons.RIVAL.format(other=quote(answer.rival)))
-    if isinstance(reading, Number) and (other := _right_otherwise(answer.text, reading.meanings, right[step.id])):
+    if isinstance(reading, Number) and (other := _right_otherwise(answer.text, reading.meanings, truth[step.id])):
         raise Unreadable(reasons.TWO_MEANINGS.format(usual=reading.meanings[0].value, other=other.value))
     if isinstance(reading, Cells):
         for row, cell in enumerate(reading.rows):
-            if cell.meanings and _right_otherwise(cell.text, cell.meanings, right[cell_id(step.id, row)]):
+            if cell.meanings and _right_otherwise(cell.text, cell.meanings, truth[cell_id(step.id, row)]):
                 reading.rows[row] = Cell(cell.text)
     return reading
 
@@ -101,7 +104,9 @@ def without_notes(text: str, step: Step, method: Method) -> str:
     """A number without the remarks and other values beside it, as in `5.57 (df = 7)` or `F(1, 7) = 30.97, p < .05`."""
     if PLAIN.fullmatch(text):
         return text
-    text = re.sub(r"^(?:the |my )?(?:answer|result|slope|intercept|mean) is | ?[✓✔]$", "", tidy(text))
+    text = re.sub(" ?[✓✔]$", "", tidy(text))
+    if (lead := LEAD_IN.match(text)) and lead[1] in ("answer", "result", *step.name.lower().split()):
+        text = text[lead.end() :]
     if HEDGE.search(re.sub("[,;]", "", text)):
         return text
     notes = []

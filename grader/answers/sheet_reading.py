@@ -12,7 +12,7 @@ from handfit.core.assignments.rosters import IDENTIFIERS, column_kind
 from handfit.core.limits import MAX_ANSWER_CHARACTERS
 from handfit.core.model.labels import LONGEST_LABEL, issued_places, label_key, place_label
 from handfit.core.model.method import Method, per_method
-from handfit.core.model.steps import CHOICES, Kind, Step
+from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
@@ -170,7 +170,7 @@ class _Reader:
         if self.section is None:
             return None
         method = self.methods[self.section]
-        return next((method.steps[name] for name, number in method.numbers.items() if number == position), None)
+        return next((method.steps[name] for name, number in method.step_numbers.items() if number == position), None)
 
     def _is_garbled(self, label: str, step: Step) -> bool:
         """Whether a label is this step's, as it comes out when saved in an encoding that lacks its letters."""
@@ -223,9 +223,9 @@ class _Reader:
     def _numbered(self, position: int, value: str, line: str, number: int) -> None:
         step = self._at(position)
         self.numbers_fit = self.numbers_fit and step is not None
-        if step and step.kind not in CHOICES and (place := place_label(value, self.methods, self.section)):
+        if step and not step.kind.is_choice and (place := place_label(value, self.methods, self.section)):
             self._answer(self.sheet, place, "", line, number)
-        elif step and (not value or step.kind in CHOICES or DIGIT.search(value)):
+        elif step and (not value or step.kind.is_choice or DIGIT.search(value)):
             self._answer(self.numbered, (self.section or 0, step.id), value, value, number)
         else:
             self._stray(line, number)
@@ -244,7 +244,7 @@ class _Reader:
     def _is_value(self, line: str, waiting: Place) -> bool:
         """Whether a line is the answer to the label above it, and has no label of its own, known or not."""
         kind = self._step(waiting).kind
-        if kind in CHOICES or kind is Kind.LINE:
+        if kind.is_choice or kind is Kind.LINE:
             return True
         has_label = re.match(r"[^\W\d][\w ]*[:=]", line[:LONGEST_LABEL])
         return not has_label and not place_label(line, self.methods, self.section)

@@ -57,7 +57,7 @@ def overlooked(sheet: Sheet, problem: int, lost: Sequence[Step], truth: Values) 
     For a blank step, the other files that came with the sheet are searched too.
     """
     unasked = [answer for step, answer in sheet.answers[problem].items() if step not in truth.method.asked_ids]
-    lost = [step for step in lost if step.numeric and not step.counts]
+    lost = [step for step in lost if step.numeric and not step.is_count]
     blank = [step for step in lost if not sheet.has(problem, step.id)]
     found: dict[str, Answer] = {}
     for lines, steps in (([*map(_as_doubt, (*sheet.strays, *unasked))], lost), (sheet.asides, blank)):

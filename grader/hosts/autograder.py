@@ -19,7 +19,6 @@ from handfit.core.formulas.distributions import Distributions, Tabulated
 from handfit.core.formulas.typeset import markdown_text
 from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.core.model.settings import Mode
-from handfit.core.model.steps import CHOICES
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import printable, quote
 from handfit.grader.answers.sheet_files import sheet_text
@@ -98,7 +97,7 @@ def gradescope(bundle: Path, distributions: Distributions, root: str = "/autogra
             assignment.label(index, step.id)
             for index, exercise in enumerate(assignment.exercises)
             for step in exercise.method.asked
-            if exercise.mode is Mode.EXAM or (exercise.mode is Mode.GRADED and step.kind in CHOICES)
+            if exercise.mode is Mode.EXAM or (exercise.mode is Mode.GRADED and step.kind.is_choice)
         ]
         notes = [f"Marked on the worksheet of {student.id}."]
         if hidden:

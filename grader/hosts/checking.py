@@ -15,7 +15,6 @@ from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.core.model.method import Method
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
-from handfit.core.model.steps import CHOICES
 from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheet_files import sheet_text
@@ -91,7 +90,7 @@ def _for_student(method: Method, result: ProblemResult) -> ProblemResult:
 
     def shown(step: StepResult) -> StepResult:
         answered = step.verdict is not Verdict.UNREADABLE and not is_blank(step.answer)
-        if method.settings.mode is Mode.PRACTICE or method.steps[step.step].kind not in CHOICES or not answered:
+        if method.settings.mode is Mode.PRACTICE or not method.steps[step.step].kind.is_choice or not answered:
             return step
         return StepResult(
             step.step, step.label, step.answer, Verdict.BLANK, None, 0, 0, sentences.WITHHELD, step.line, withheld=True

@@ -85,7 +85,7 @@ def step_name(assignment: Assignment, place: Place) -> str:
     """A step as the worksheet has it, such as `step 5 (slope)` or `problem 2, step 5 (slope)`."""
     index, step = place
     method = assignment.methods[index]
-    where = f"step {method.numbers[step]}" if step in method.numbers else "the table"
+    where = f"step {method.step_numbers[step]}" if step in method.step_numbers else "the table"
     name = f"{where} ({method.steps[step].name})"
     return f"problem {index + 1}, {name}" if len(assignment.exercises) > 1 else name
 

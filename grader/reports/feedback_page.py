@@ -44,7 +44,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
             "title": exercise.title,
             "data": [[method.labels[v], *map(minus, getattr(problem, v))] for v in "xy"],
             "steps": steps,
-            "numbered": [(method.numbers.get(step.id), row) for step, row in zip(method.asked, steps, strict=True)],
+            "numbered": [(method.step_numbers.get(s.id), row) for s, row in zip(method.asked, steps, strict=True)],
         })  # fmt: skip
     return render(
         "feedback.html", title=assignment.title, student={"id": result.id, "name": result.name},

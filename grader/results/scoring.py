@@ -45,25 +45,26 @@ def mark_problem(
     """
     method = exercise.method
     typed = {name: Answer(answer) if isinstance(answer, str) else answer for name, answer in answers.items()}
-    right = Values.of(method, problem, distributions)
-    readings, results = _read(typed, problem, right)
+    truth = Values.of(method, problem, distributions)
+    readings, results = _read(typed, problem, truth)
     blank = {name for name, result in results.items() if result.verdict is Verdict.BLANK}
-    findings = mark_readings(right, problem, readings, blank, budget)
+    findings = mark_readings(truth, problem, readings, blank, budget)
     explanations = Explanations(findings)
     for name, finding in findings.steps.items():
         step, answer = method.steps[name], typed[name]
         explanation = explanations.on(step, finding)
         if step.kind is Kind.PROPORTION and _is_bare_percentage(answer.text, readings[name], finding):
-            explanation = paragraph(explanation, sentences.READ_AS_PERCENTAGE)
+            note = sentences.WRONG_AS_PERCENTAGE if finding.verdict is Verdict.WRONG else sentences.READ_AS_PERCENTAGE
+            explanation = paragraph(explanation, note)
         results[name] = _step_result(method, step, answer, finding, explanation)
     return _with_credit_earned(method, tuple(results[step.id] for step in method.asked), findings.own_work)
 
 
 def _read(
-    typed: Mapping[str, Answer], problem: Problem, right: Values
+    typed: Mapping[str, Answer], problem: Problem, truth: Values
 ) -> tuple[dict[str, Reading], dict[str, StepResult]]:
     """The reading of each answer that has one, and the result of each step that is blank or unreadable."""
-    method = right.method
+    method = truth.method
     readings, unmarked = {}, {}
     for step in method.asked:
         answer = typed.get(step.id, NO_ANSWER)
@@ -71,7 +72,7 @@ def _read(
             unmarked[step.id] = _step_result(method, step, answer, Unmarked(Verdict.BLANK), on_blank(method, step))
             continue
         try:
-            readings[step.id] = sure_reading(step, answer, problem, right)
+            readings[step.id] = sure_reading(step, answer, problem, truth)
         except Unreadable as reason:
             explanation = on_unreadable(method, step, answer.text, str(reason))
             unmarked[step.id] = _step_result(method, step, answer, Unmarked(Verdict.UNREADABLE), explanation)

@@ -13,7 +13,7 @@ from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.formulas.rounding import places
 from handfit.core.model.method import HasMethod
 from handfit.core.model.problem import Problem
-from handfit.core.model.steps import Kind, Step
+from handfit.core.model.steps import Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.numbers import Unreadable, read_number
@@ -36,7 +36,7 @@ class Classmates:
         self.exercise, self.problems, self.distributions = exercise, problems, distributions
         self.method = exercise.method
         # A number that is looked up in a table is the same for much of the class.
-        self.steps = [s for s in self.method.asked if s.kind in (Kind.NUMBER, Kind.PROPORTION) and not s.formula.table]
+        self.steps = [s for s in self.method.asked if s.kind.shows_whose_data and not s.formula.table]
 
     def _key(self, step: Step, value: float) -> tuple[str, float]:
         return step.id, round(value, places(value, self.method.decimals[step.id]))

@@ -1,5 +1,5 @@
 // The self-check page: find a student's worksheet by the slow hash of their id, login or email.
-// The two spellings are those of `fold` and `loosely` in core/directory.py, as `_spellings` lists them.
+// The two spellings are those of `fold` and `loosely` in core/assignments/directory.py, as `_spellings` lists them.
 const folded = (id) => id.normalize("NFKC").trim().replace(/^[#']+/, "").toLowerCase();
 const loosely = (id) => folded(id).normalize("NFKD").replace(/[\s'‘’ʼ`\u0300-\u036f]/g, "").replace(/^0+/, "");
 

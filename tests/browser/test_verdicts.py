@@ -51,7 +51,7 @@ def test_verdicts_and_hints_last_only_while_they_are_true(run, issue, page):
     page.open(ONE)
     page.answer(mean_x="6.4", ss_x="73.28")
     assert page.check() == "1 of 7 points. 5 steps still to do."
-    assert page.said("ss_x").startswith("Carried. Your SSx = 73.28 is worked rightly from your x̄ = 6.4")
+    assert page.said("ss_x").startswith("Carried. Your SSx = 73.28 follows correctly from your x̄ = 6.4")
     page.answer(mean_x="6")
     assert page.said("mean_x") == page.said("ss_x") == page.text("#status") == ""
 

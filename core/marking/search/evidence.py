@@ -52,7 +52,7 @@ class Evidence:
             self.budget = whole
 
     def window(self, step: Step, written: Written) -> Window:
-        if step.counts:
+        if step.is_count:
             return Window(written.value, written.value)
         return written.window(self.truth.method.decimals[step.id], step.figures)
 
@@ -82,7 +82,7 @@ class Evidence:
         """For each step, the relative difference that is too small to show in it or in any later answer."""
         method, finest, found = self.truth.method, 1e-5, {}
         for name, step in reversed(method.steps.items()):
-            if name in self.written and (value := abs(self.written[name].value)) and not step.counts:
+            if name in self.written and (value := abs(self.written[name].value)) and not step.is_count:
                 finest = min(finest, 10.0 ** -min(places(value, method.decimals[name]), 300) / value / GRAIN)
             found[name] = max(finest, 1e-12)
         return found

@@ -53,7 +53,7 @@ class HabitSearch:
         """The same for any mix of habits, with a share of the budget."""
         narrow = window.high - window.low < NARROW * abs(window.high)
         with self._rationed():
-            return self.common(step, window, MIXED, *[DEEP] * narrow)
+            return self.common(step, window, MIXED, DEEP) if narrow else self.common(step, window, MIXED)
 
     def _rationed(self) -> AbstractContextManager[None]:
         return self.evidence.allowing(round(SHARE * (self.evidence.budget - self.evidence.spent)))

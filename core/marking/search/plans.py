@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from handfit.core.formulas.formula import Formula
 from handfit.core.model.method import Method, per_method
-from handfit.core.model.steps import Kind, Route, Shown, Summary
+from handfit.core.model.steps import Kind, ReplayedIf, Route, Summary
 
 
 class Source(NamedTuple):
@@ -46,8 +46,8 @@ def plans(method: Method, source: Source) -> list[Plan]:
 @per_method
 def plan_of(method: Method, source: Source, route: Route) -> Plan:
     step, asked, rank = method.steps[source.name], method.asked_ids, method.rank
-    hidden = bool(route.shown) and not (Shown.BY_STEP in route.shown and step.id in asked)
-    throughout = hidden and route.shown is Shown.BY_STEP
+    hidden = bool(route.replayed_if) and not (ReplayedIf.STEP_ASKED in route.replayed_if and step.id in asked)
+    throughout = hidden and route.replayed_if is ReplayedIf.STEP_ASKED
     inputs = []
     for name in route.formula.inputs:
         other = method.steps.get(name)

@@ -114,11 +114,11 @@ class Recalculation(dict[Source, Sequence[Any]]):
         values: Sequence[Any]
         if name in self.wrong:
             values = self.wrong[name]
-            if step and step.numeric and not step.counts:
+            if step and step.numeric and not step.is_count:
                 values = [*dict.fromkeys([*values, *self._with_roundings(step, values, source.fine)])]
         elif step is None:
             values = (evidence.truth.givens[name],)
-        elif step.counts:
+        elif step.is_count:
             values = (evidence.truth[name],)
         elif written := evidence.written.get(name):
             values = self._behind(step, source, written)

@@ -21,7 +21,7 @@ from handfit.core.marking.search.efforts import BOUNDING, LIKELY, WIDE, Effort, 
 from handfit.core.marking.search.evidence import Evidence, OutOfBudget
 from handfit.core.marking.search.plans import Plan, Source, plan_of, plans
 from handfit.core.marking.search.pools import LARGEST, Pool, Span, clipped, interleaved, span, thinned, trimmed, within
-from handfit.core.model.steps import Kind, Route, Shown, Step
+from handfit.core.model.steps import Kind, ReplayedIf, Route, Step
 
 USUAL_ROUTES = 2
 CALL_COST = 40
@@ -108,7 +108,7 @@ class Replay:
         if self.base and self.method.sources[name].isdisjoint(self.seeds):
             return {}
         written = evidence.written.get(name)
-        if written is None or step.counts or (fine and self.base):
+        if written is None or step.is_count or (fine and self.base):
             return self.with_roundings(step, self._gathered(source), fine)
         decimals = self.method.decimals[name]
         usable = written.serves(decimals, fine)
@@ -157,7 +157,7 @@ class Replay:
 
     def with_roundings(self, step: Step, values: Pool, fine: bool = False, written: Written | None = None) -> Pool:
         """Values with what they become when rounded, thinned to the size of a pool."""
-        if step.counts or not values:
+        if step.is_count or not values:
             return values
         effort, grain = self.effort, self.evidence.grain[step.id]
         values = thinned(values, effort.pool_size, grain)
@@ -209,7 +209,7 @@ def _each(
         try:
             if Span not in map(type, inputs):
                 value: float | Span = function(*inputs)
-            elif route.shown is Shown.BY_STEP and any(
+            elif route.replayed_if is ReplayedIf.STEP_ASKED and any(
                 p[v] and type(v) is float for v, p in zip(inputs, pools, strict=True)
             ):
                 continue

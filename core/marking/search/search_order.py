@@ -39,7 +39,7 @@ class Sought(NamedTuple):
 @per_method
 def _laid_out(method: Method, step: Step) -> bool:
     """Whether the sheet asks for nearly all that leads to a step, which keeps every pool on the way small."""
-    return sum(not other.counts for other in method.scratch(step)) < 2
+    return sum(not other.is_count for other in method.scratch(step)) < 2
 
 
 class SearchOrder:
@@ -78,8 +78,10 @@ class SearchOrder:
         found = self.habits.likeliest(step, window)
         if not found and gap < NEAR:
             tiers = [SINGLE]
-            if not self.own.seeds:
-                tiers += [LOOSE] * _laid_out(self.method, step) + [STRICT] * (gap < VERY_NEAR)
+            if not self.own.seeds and _laid_out(self.method, step):
+                tiers.append(LOOSE)
+            if not self.own.seeds and gap < VERY_NEAR:
+                tiers.append(STRICT)
             found = self.habits.common(step, window, *tiers)
         if not found and (match := self.honest.match(step, window)):
             found = [*match.values]

@@ -13,6 +13,7 @@ from handfit.core.formulas.distributions import COMPUTED
 from handfit.core.marking import findings
 from handfit.core.marking.causes import DataSlip, PenSlip
 from handfit.core.model.reference import Reference
+from handfit.core.regression.course import Side
 from handfit.core.regression.exercise import Exercise
 from handfit.core.regression.steps import STEPS
 from handfit.generator.solving import EVERY_STEP
@@ -34,17 +35,22 @@ def words_of(path):
 
 # fmt: off
 UNFINISHED = [
-    ("mean_x=6.4 mean_y=50 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
-    ("mean_x=6.4 mean_y=50.3 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
-    ("mean_x=6.4 ss_x=73.28", "ss_x", 1, "That error is not charged again."),
-    ("b=4.4 a=23.6", "a", 0, "Carried work earns no credit while x̄, ȳ, SSx and SP are blank."),
+    ("mean_x=6.4 mean_y=50 ss_x=73.28", "ss_x", 1, "You lose no further marks for it."),
+    ("mean_x=6.4 mean_y=50.3 ss_x=73.28", "ss_x", 1, "You lose no further marks for it."),
+    ("mean_x=6.4 ss_x=73.28", "ss_x", 1, "You lose no further marks for it."),
+    ("b=4.4 a=23.6", "a", 0, "An answer that follows from an error earns no credit while x̄, ȳ, SSx and SP are blank."),
 ]
 SENTENCES = [
     ("b=4 a=26", {"credit": {"carried": 0.5}}, "a", "from your b = 4. On this assignment, an answer that follows from an error earns 50% of the credit."),
+    ("sp=0 b=0", {}, "b", "Work that starts from your SP = 0 earns no credit, since a zero leaves nothing to work out."),
+    ("mean_x= mean_y= ss_x= sp= b=4.4 a=23.6", {"credit": {"carried": 0}}, "a", "values. On this assignment, an answer that follows from an error earns no credit."),
+    ("t_b=4.84 decision=reject", {"tails": 1, "side": Side.NEGATIVE}, "decision", "only if t is negative and lies beyond t crit."),
+    ("line=x=0.3y-9", {}, "line", "The slope in your equation, 3.33333, is not right."),
+    ("r=-0.89", {}, "r", "has the wrong sign. r has the sign of the slope: r = SP/√(SSx·SSy)."),
     ("b=4 a=26", {"credit": {"carried": 0}}, "a", "earns no credit."),
     ("t_b=1.9 p_b=.10<p<.20 decision=retain", {"credit": {"carried": 0.5}}, "p_b", "earns 50% of the credit."),
     ("t_b=1.9 decision=retain", {"credit": {"carried": 0.25}}, "decision", "earns 25% of the credit."),
-    ("b=4 a=26 line=y=26+4x", {}, "line", "Your equation rightly uses your own b = 4. That error is not charged again."),
+    ("b=4 a=26 line=y=26+4x", {}, "line", "Your equation correctly uses your own b = 4. You lose no further marks for it."),
     ("b=3.75 a=27.5 line=y=27.5+9x", {}, "line", "The slope in your equation, 9, is not right. The equation takes its slope from your b = 3.75."),
     ("line=y=72.5+3.75x", {}, "line", "The intercept in your equation, 72.5, is ȳ + b·x̄."),
     ("b=13/3", {}, "b", "Your b ≈ 4.33333 is not right."),
@@ -75,7 +81,7 @@ def test_carried_rows_that_earn_nothing_say_so():
     answers = parsed("mean_x=7 mean_y=20 ss_x=40 sp=100") | {"table_dx": "-5; -4; -3; -2; -1; 0; 3; _"}
     found = mark(CLEAN, answers, steps=(*EIGHT, "table"))["table_dx"]
     assert found.score == 0 and found.feedback.startswith(
-        "Rows 1, 2, 3, 4, 5, 6 and 7: wrong. Row 8: blank. Carried work earns no"
+        "Rows 1, 2, 3, 4, 5, 6 and 7: wrong. Row 8: blank. An answer that follows from an error earns no"
     )
 
 
@@ -83,7 +89,7 @@ def test_a_copied_sheet_is_told_once_why_nothing_is_carried(run, issue):
     issue("steps: [mean_x, mean_y, ss_x, sp, b, a]")
     run("grade", "hw", write("a.txt", sheet("s001", **key("s002"))), write("b.txt", sheet("s002")))
     assert results()["s001"]["problems"][0]["steps"][-1]["feedback"] == (
-        "This follows from your earlier values. Carried work earns no credit while so few of your means and sums "
+        "This follows from your earlier values. An answer that follows from an error earns no credit while so few of your means and sums "
         "are right. Work them again from the data on your worksheet."
     )
 
@@ -126,14 +132,16 @@ def test_scores_are_shown_short_but_never_rounded_up_to_whole(score, text):
 
 def test_every_mistake_has_a_plain_name():
     method = Exercise().method
-    declared = [*(m for step in STEPS for m in step.mistakes), *(o for step in STEPS for o in step.options[1:])]
+    declared = [
+        *(m for step in STEPS for m in (*step.mistakes, *step.joint_mistakes)),
+        *(o for step in STEPS for o in step.options[1:]),
+    ]
     of_any_topic = {
         *(slip.value for slip in (*PenSlip, *DataSlip)),
         findings.BOUND_TOO_LOOSE,
         findings.DECISION_REVERSED,
     }
     assert all(" " in m.name and mistake_name(method, m.id) == m.name for m in declared)
-    assert all(" " in mistake_name(method, m.id) for step in STEPS for m in step.joint_mistakes)
     manual = (ROOT / "docs/marking.md").read_text("utf-8").partition("Mistakes that are")[2].partition("\n\n")[0]
     assert (
         set(re.findall(r"`(\w+)`", manual)) - method.mistake_names.keys()

@@ -151,7 +151,7 @@ def test_feedback_speaks_in_the_students_numbers_and_the_courses_notation():
     )
     impossible = mark(CLEAN, parsed("ss_x=72 ss_y=1272 sp=355 r2=1.38"))["r2"]
     assert impossible.verdict == "carried" and impossible.feedback.endswith(
-        "R² cannot be above 1. The cause lies in your SP."
+        "R² can never be above 1. The cause lies in your SP."
     )
     assert "percentage" in mark(DWARFS, {"r2": "81.6"})["r2"].feedback
     assert "far from the exact value" in mark(DWARFS, parsed("r=0.90 sse=20.69"))["sse"].feedback
@@ -183,7 +183,7 @@ def test_the_working_table_is_marked_cell_by_cell():
 
 
 def test_meanings_follow_the_students_own_order():
-    data = replace(CLEAN, options={"meaning_b": (2, 0, 3, 1)})
+    data = replace(CLEAN, option_order={"meaning_b": (2, 0, 3, 1)})
     assert faults(data, "meaning_b=B") == {}
     assert faults(data, "meaning_b=d") == {"meaning_b": "slope_read_backwards"}
 

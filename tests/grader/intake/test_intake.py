@@ -85,7 +85,7 @@ def test_the_latest_on_time_counts_across_downloads(run, layout):
         (lambda: {"work.zip": zipped({"hw/inner.zip": zipped({"a.txt": sheet(ONE.id)}), "__MACOSX/a": ""})}, (6, "graded"), ""),
         (lambda: {"a.xlsx": xlsx_bytes({"Working": [["x", "y"], [1, 2]], "Answers": list(key(ONE.id).items())})}, (6, "graded"), ""),
         (lambda: {"a.csv": table([key(ONE.id), row(ONE)])}, (6, "graded"), ""),
-        (lambda: {"a.txt": sheet(ONE.id, **BLANK)}, (0, "graded"), "blank. in.zip"),
+        (lambda: {"a.txt": sheet(ONE.id, **BLANK)}, (0, "graded"), "(blank). in.zip"),
         (lambda: {"a.txt": sheet(ONE.id), "b.txt": sheet(ONE.id, a="999")}, (6, "pending"), "two answer sheets disagree on a"),
         (lambda: {"a.txt": sheet(ONE.id, a=""), "notes.txt": "a = 3"}, (5, "pending"), "answered only in"),
         (lambda: {"a.txt": sheet(ONE.id, **BLANK), "z.jpg": PHOTO}, (0, "pending"), "is blank, and it is a picture"),
