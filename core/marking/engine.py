@@ -43,8 +43,8 @@ def mark_readings(
     found: dict[str, Finding] = {}
     for step, reading in answered:
         match reading:
-            case Number(meanings):
-                found[step.id] = judge.judge(step, meanings)
+            case Number():
+                found[step.id] = judge.judge(step, reading.meanings)
             case Bound():
                 found[step.id] = judge_bound(judge, step, reading)
             case Lines(meanings):
@@ -64,15 +64,17 @@ def mark_readings(
 
 def _as_reviewed(judge: Judge, name: str, finding: Finding) -> Finding:
     """A later answer can change the finding on a number, by showing its cause or by being its source."""
-
-    def now(part: Part) -> Part:
-        return Part(part.step, judge.findings.get(part.step.id, part.finding))
-
+    if name in judge.findings:
+        return judge.findings[name]
     if isinstance(finding, LineFinding):
-        return finding._replace(slope=now(finding.slope), intercept=now(finding.intercept))
+        return finding._replace(slope=_part_now(judge, finding.slope), intercept=_part_now(judge, finding.intercept))
     if isinstance(finding, ColumnFinding):
-        return ColumnFinding([now(row) for row in finding.rows])
-    return judge.findings.get(name, finding)
+        return ColumnFinding([_part_now(judge, row) for row in finding.rows])
+    return finding
+
+
+def _part_now(judge: Judge, part: Part) -> Part:
+    return Part(part.step, judge.findings.get(part.step.id, part.finding))
 
 
 def _judge_choice(step: Step, problem: Problem, place: int) -> ChoiceFinding | Unmarked:

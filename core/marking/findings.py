@@ -46,7 +46,7 @@ class NumberFinding(NamedTuple):
 
     @property
     def mistakes(self) -> tuple[str, ...]:
-        return tuple(cause.id for cause in self.causes)
+        return tuple(cause.id for cause in self.causes) if self.causes else ()
 
     @property
     def borrowed(self) -> bool:

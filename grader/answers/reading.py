@@ -139,8 +139,10 @@ def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
 
 def _right_otherwise(text: str, meanings: Sequence[Written], right: float) -> Written | None:
     """What a few people would mean by a number, if that is right and its usual meanings are far out."""
-    other = next((other for other in other_meanings(text, meanings) if is_near(other, right)), None)
-    return None if other is None or any(is_near(written, right) for written in meanings) else other
+    for other in other_meanings(text, meanings):
+        if is_near(other, right) and not any(is_near(written, right) for written in meanings):
+            return other
+    return None
 
 
 def is_near(written: Written, right: float) -> bool:
