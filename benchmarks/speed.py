@@ -116,8 +116,8 @@ def marking():
         exercise = handfit.read_exercise("worst.yaml").assignment.exercises[0]
         problem = Drawer(exercise).draw("")
         key = Reference(exercise.method, problem)
-        for in_parallel in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
-            answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, in_parallel):.2f}" for s in exercise.method.asked}
+        for spread in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
+            answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, spread):.2f}" for s in exercise.method.asked}
             worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))
     row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "100 ms")
     sheets = [sheet for _ in range(200) for sheet in slightly_wrong()]
@@ -134,10 +134,8 @@ def slightly_wrong():
     asked = any_steps(RNG)
     exercise = Exercise(steps=tuple(asked))
     for n in (6, 30, 200):
-        problem, in_parallel = any_data(RNG, n, RNG.choice(X_SCALES), RNG.choice(Y_SCALES)), RNG.choice([0.001, 0.01])
-        slips = dict.fromkeys(
-            RNG.choices(asked, k=3), lambda _, right, in_parallel=in_parallel: right * RNG.gauss(1, in_parallel)
-        )
+        problem, spread = any_data(RNG, n, RNG.choice(X_SCALES), RNG.choice(Y_SCALES)), RNG.choice([0.001, 0.01])
+        slips = dict.fromkeys(RNG.choices(asked, k=3), lambda _, right, spread=spread: right * RNG.gauss(1, spread))
         with suppress(Stuck):
             yield exercise, problem, Student(problem.x, problem.y, asked, RNG, slips).sheet()
 

@@ -141,7 +141,7 @@ def grade(folder: Path, paths: tuple[Path, ...]) -> int:
 @click.argument("student")
 @click.argument("step")
 @click.argument("score", type=float, required=False)
-@click.option("--comment", default="", help="ReplayedIf to the student.")
+@click.option("--comment", default="", help="Shown to the student.")
 @click.option("--answer", help="Mark this in place of what was typed.")
 @click.option("--remove", is_flag=True, help="Remove the override.")
 def override(remove: bool, **options: Any) -> int:

@@ -118,3 +118,7 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True
     ).rsplit(maxsplit=1)
     assert Path(where).parent == tmp_path / "site/handfit" and score == "8"
+
+
+def test_the_help_says_who_sees_an_overrides_comment(run):
+    assert "Shown to the student." in run("override", "--help").out

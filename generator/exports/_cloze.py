@@ -55,8 +55,8 @@ def _inside_blank(text: str) -> str:
 class _Remembering(Recalculation):
     """A step's results serve its own blank, and then the steps that follow from it."""
 
-    def __init__(self, work: Evidence) -> None:
-        super().__init__(work, ROUNDINGS)
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence, ROUNDINGS)
         self.results: dict[int, list[float]] = {}
 
     def every(self, plan: Plan, window: Window = ANYTHING) -> list[float]:

@@ -29,7 +29,7 @@ RECOUNT = 15_000
 
 
 class HabitSearch:
-    """The reworkings of one piece of work. Within a tier, the habit that explained the last answer is tried first."""
+    """One sheet's recalculations. Within a tier, the habit that explained the last answer is tried first."""
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.method = evidence, evidence.truth.method

@@ -34,8 +34,8 @@ class Recalculation(dict[Source, Sequence[Any]]):
     def __init__(
         self, evidence: Evidence, effort: Effort, wrong: Mapping[str, list[Any]] = {}, pinned: bool = False
     ) -> None:
-        """`wrong` has values to go on with in place of a step's own. A `pinned` reworking follows one value of an
-        earlier step, and so may find that nothing fits."""
+        """`wrong` has values to go on with in place of a step's own. A `pinned` recalculation follows one value of
+        an earlier step, and so may find that nothing fits."""
         self.evidence, self.effort, self.wrong, self.pinned = evidence, effort, wrong, pinned
 
     def first(self, routes: Sequence[Plan], window: Window) -> list[float]:
