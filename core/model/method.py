@@ -11,7 +11,7 @@ from handfit.core.formulas.typeset import plain
 from handfit.core.model.choices import Criterion
 from handfit.core.model.problem import Problem
 from handfit.core.model.settings import Settings
-from handfit.core.model.steps import Kind, Route, Step, Summary
+from handfit.core.model.steps import Equation, Kind, Route, Step, Summary
 from handfit.core.model.verdicts import DEFAULT_CREDIT, Verdict
 
 P = ParamSpec("P")
@@ -63,6 +63,11 @@ class Method:
         return next((step for step in self.steps.values() if step.equation), None)
 
     @cached_property
+    def equation(self) -> Equation | None:
+        """What that line is made of."""
+        return self.line.equation if self.line else None
+
+    @cached_property
     def mistake_names(self) -> dict[str, str]:
         """The plain name of each mistake that the steps declare, by its id."""
         names: dict[str, str] = {}
@@ -105,13 +110,10 @@ class Method:
             return criterion.statistic, criterion.threshold
         return tuple(coefficient.step for coefficient in step.coefficients)
 
-    def on_the_way(self, name: str) -> list[Step]:
-        """The steps that the printed route to a step rests on, in calculation order."""
-        return [self.steps[other] for other in sorted(self._rests_on[name], key=self.rank.__getitem__)]
-
     def scratch(self, step: Step) -> list[Step]:
-        """The steps on the way that are not asked, and whose formulas a student may need."""
-        return [s for s in self.on_the_way(step.id) if s.id not in self.asked_ids and not s.speaks_for_itself]
+        """The unasked steps on the printed route to a step whose formulas a student may need, in calculation order."""
+        on_the_way = (self.steps[name] for name in sorted(self._rests_on[step.id], key=self.rank.__getitem__))
+        return [s for s in on_the_way if s.id not in self.asked_ids and not s.speaks_for_itself]
 
     def fewest_rows(self, step: Step) -> int:
         return max([step.fewest_rows, *(self.steps[name].fewest_rows for name in self._rests_on[step.id])])

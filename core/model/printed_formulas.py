@@ -41,8 +41,8 @@ def mistake_text(method: Method, mistake: Mistake) -> str:
 
 def equation_text(method: Method, slope: str, intercept: str, *, left: str = "", sign: str = "=") -> str:
     """The line in the course's arrangement, with numbers or symbols for its coefficients."""
-    assert method.line and method.line.equation
-    equation = method.line.equation
+    equation = method.equation
+    assert equation
     terms = [intercept, slope + method.labels["x"]]
     first, second = reversed(terms) if equation.slope_first else terms
     added = f"- {second[1:]}" if second.startswith("-") else f"+ {second}"

@@ -74,18 +74,17 @@ class Course:
     @cached_property
     def _settings(self) -> dict[str, str]:
         """What each name in capitals stands for in the declared formulas."""
-        divisors = ("n", "(n - 1)") if self.sd_divisor == "n" else ("(n - 1)", "n")
-        factors, areas = (
-            (("2 * ", ""), ("alpha / 2", "alpha")) if self.tails == 2 else (("", "2 * "), ("alpha", "alpha / 2"))
-        )
+        divisor, other_divisor = ("n", "(n - 1)") if self.sd_divisor == "n" else ("(n - 1)", "n")
+        factor, other_factor = ("2 * ", "") if self.tails == 2 else ("", "2 * ")
+        area, other_area = ("alpha / 2", "alpha") if self.tails == 2 else ("alpha", "alpha / 2")
         side = self.side if self.tails == 1 else Side.OWN
         return {
-            "DIVISOR": divisors[0],
-            "OTHER_DIVISOR": divisors[1],
-            "TAILS": factors[0],
-            "OTHER_TAILS": factors[1],
-            "TAIL_AREA": areas[0],
-            "OTHER_TAIL_AREA": areas[1],
+            "DIVISOR": divisor,
+            "OTHER_DIVISOR": other_divisor,
+            "TAILS": factor,
+            "OTHER_TAILS": other_factor,
+            "TAIL_AREA": area,
+            "OTHER_TAIL_AREA": other_area,
             "TOWARDS_SIDE": {Side.OWN: "abs(t_b)", Side.POSITIVE: "t_b", Side.NEGATIVE: "-t_b"}[side],
             "T_INTERVAL": "t_crit" if self.tails == 2 else "t_ci",
         }

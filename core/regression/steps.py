@@ -285,7 +285,7 @@ STEPS: tuple[Step, ...] = (
         Mistake("slope_is_r", "the correlation given for the slope",
                 "r", "The correlation has no units, but the slope has"),
         SLOPE_FOR_INTERCEPT,
-        Mistake("slope_two_points", "a slope through just two points",
+        Mistake(THROUGH_TWO_POINTS.id, THROUGH_TWO_POINTS.name,
                 "chord(x, y, lowest(x), highest(x))", "The fitted line uses every point",
                 in_words="the slope through just two of the points", separable=False, only_if_far=True,
                 others=("chord(x, y, 0, -1)", "chord(x, y, 0, 1)")),

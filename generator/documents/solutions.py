@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 
 from markupsafe import Markup
@@ -33,13 +33,13 @@ class Solution:
     def __init__(self, exercise: Exercise, reference: Reference, render: Renderer, number: int = 1) -> None:
         self.exercise, self.reference, self.render, self.number = exercise, reference, render, number
         self.method, self.problem = reference.method, reference.problem
-        self.why_not = cache(reference.why_not)
 
     def values(self) -> dict[str, object]:
         """What the solution template is given."""
         steps = [step for step in self.method.steps.values() if step.id in self.method.needed]
         overview = Overview(self.exercise, self.reference)
-        tables = [self._table(columns) for columns in overview.working_tables() if not self.why_not(columns[0])]
+        possible = (columns for columns in overview.working_tables() if not self.reference.why_not(columns[0]))
+        tables = [self._table(columns) for columns in possible]
         return {
             "number": self.number,
             "title": self.exercise.title,
@@ -79,7 +79,7 @@ class Solution:
     def _step(self, step: Step) -> dict[str, object]:
         number = self.method.step_numbers.get(step.id)
         links: list[Markup]
-        if reason := self.why_not(step.id):
+        if reason := self.reference.why_not(step.id):
             links, note = [], f"Cannot be found: {reason}."
         else:
             links, note = self._solved(step)

@@ -280,7 +280,7 @@ def _undressed(line: str) -> str:
 
 def _is_prediction(method: Method, step: str) -> bool:
     """Whether a step's label is the left side of the line's equation, as ŷ is."""
-    return bool(method.line and method.line.equation and method.steps[step].family == method.line.equation.prediction)
+    return bool(method.equation and method.steps[step].family == method.equation.prediction)
 
 
 def _as_equation(value: str, method: Method) -> str | None:

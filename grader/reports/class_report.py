@@ -58,14 +58,15 @@ def commonest_mistakes(assignment: Assignment, results: Sequence[StudentResult])
     found: dict[str, MadeMistake] = {}
     for result in results:
         for place, step in placed_steps(result.problems):
-            if step.mistake:
-                if step.mistake not in found:
-                    name = mistake_name(assignment.methods[place[0]], step.mistake)
-                    found[step.mistake] = MadeMistake(step.mistake, name, step.feedback, set(), [])
-                made = found[step.mistake]
-                made.places.add(place)
-                if not made.students or made.students[-1] is not result:
-                    made.students.append(result)
+            if not step.mistake:
+                continue
+            if step.mistake not in found:
+                name = mistake_name(assignment.methods[place[0]], step.mistake)
+                found[step.mistake] = MadeMistake(step.mistake, name, step.feedback, set(), [])
+            made = found[step.mistake]
+            made.places.add(place)
+            if not made.students or made.students[-1] is not result:
+                made.students.append(result)
     return sorted(found.values(), key=lambda made: -len(made.students))
 
 

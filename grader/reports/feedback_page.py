@@ -8,6 +8,7 @@ from typing import NamedTuple
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.feedback import sentences
 from handfit.core.files.rendering import Renderer
+from handfit.core.formulas.formula import DATA
 from handfit.core.formulas.rounding import minus
 from handfit.core.marking.readings import Choice
 from handfit.core.model.printed_formulas import formula_text
@@ -42,7 +43,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
         steps = [_row(key, step, found) for step, found in zip(method.asked, marked.steps, strict=True)]
         problems.append({
             "title": exercise.title,
-            "data": [[method.labels[v], *map(minus, getattr(problem, v))] for v in "xy"],
+            "data": [[method.labels[v], *map(minus, getattr(problem, v))] for v in DATA],
             "steps": steps,
             "numbered": [(method.step_numbers.get(s.id), row) for s, row in zip(method.asked, steps, strict=True)],
         })  # fmt: skip
