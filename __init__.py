@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from handfit.grader.deciding import assign as assign
     from handfit.grader.deciding import override as override
     from handfit.grader.deciding import worked as worked
+    from handfit.grader.explaining import explain as explain
     from handfit.grader.grading import grade as grade
     from handfit.grader.hosts.checking import check as check
     from handfit.grader.results.scoring import mark_problem as mark_problem
@@ -34,6 +35,7 @@ _HOMES = {
     "generator.solving": "solve",
     "grader.hosts.checking": "check",
     "grader.deciding": "assign override worked",
+    "grader.explaining": "explain",
     "grader.grading": "grade",
     "grader.results.scoring": "mark_problem",
 }

@@ -1,7 +1,9 @@
 """Simulated students. They share no formula, rounding or code with handfit, so that marking them proves something."""
 
 import math
+from collections.abc import Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
+from typing import NamedTuple
 
 from scipy import special
 
@@ -16,8 +18,32 @@ MODES = [ROUND_HALF_UP] * 7 + [ROUND_HALF_EVEN] + [ROUND_DOWN] * 2
 CARRIED_DIGITS = [0] * 4 + [1, 2] + [None] * 3
 
 
+class Scratch(NamedTuple):
+    """How students round on the way: each keeps one of these numbers of `figures`, or else of `decimals` beyond
+    those asked. None is every digit."""
+
+    figures: Sequence = ()
+    decimals: Sequence = ()
+    whole_digits: bool = False
+
+
+def printed_rule(figures):
+    return Scratch(figures=[figures] * 4 + [figures + 1, figures + 2] + [None] * 3)
+
+
+FOUR_FIGURES = printed_rule(4)
+THREE_TO_SEVEN_FIGURES = Scratch(figures=range(3, 8), whole_digits=True)
+ANSWERS_DECIMALS = Scratch(decimals=[0])
+FIRST_RULE = Scratch(decimals=CARRIED_DIGITS)
+"""The rule that version 0.1.0 printed."""
+
+
+def place_of(figure, value):
+    return figure - 1 - math.floor(math.log10(abs(value)) + 1e-12) if abs(value) > 1e-12 else 0
+
+
 def decimals_for(value, decimals):
-    return max(decimals, 1 - math.floor(math.log10(abs(value)))) if abs(value) > 1e-12 else decimals
+    return max(decimals, place_of(2, value))
 
 
 def to(value, decimals, mode=ROUND_HALF_UP):
@@ -92,11 +118,14 @@ class Student:
     that is `miscopied` spoils only what is written down.
     """
 
-    def __init__(self, x, y, asked, rng, errors=None, miscopied=False, decimals=2):
+    def __init__(self, x, y, asked, rng, errors=None, miscopied=False, decimals=2, scratch=FOUR_FIGURES):
         self.x, self.y, self.n = [float(v) for v in x], [float(v) for v in y], len(x)
         self.asked, self.rng, self.decimals = asked, rng, decimals
         self.errors, self.miscopied = errors or {}, miscopied
-        self.mode, self.digits = rng.choice(MODES), rng.choice(CARRIED_DIGITS)
+        self.by_figures, self.choices = bool(scratch.figures), scratch.figures or scratch.decimals
+        self.whole_digits = scratch.whole_digits
+        self.mode, self.digits = rng.choice(MODES), rng.choice(self.choices)
+        self.uses_answers, self.stops_early = rng.random() < 0.5, rng.random() < 0.2
         self.mixes, self.long_answers = rng.random() < 0.3, rng.random() < 0.15
         self.small_cells = min(max(v) - min(v) for v in (self.x, self.y)) < 4
         self.raw, self.carried, self.written, self.working = {}, {}, {}, []
@@ -107,17 +136,26 @@ class Student:
                 self(name)
         except ZeroDivisionError:
             raise Stuck from None
+        if not self.errors and any(map(self.is_impossible, self.raw)):
+            raise Stuck
         return {name: self.written[name] for name in self.asked}
+
+    def is_impossible(self, name):
+        """A student who makes no mistake would not let a negative sum of squares stand, or a correlation above 1."""
+        return abs(self.raw[name]) > 1 if name in ("r", "r2") else name.startswith("ss") and self.raw[name] <= 0
 
     def habit(self):
         if self.mixes and self.rng.random() < 0.5:
-            return self.rng.choice(MODES), self.rng.choice(CARRIED_DIGITS)
+            return self.rng.choice(MODES), self.rng.choice(self.choices)
         return self.mode, self.digits
 
     def kept(self, value, habit=None, at_least=0):
         mode, digits = habit or self.habit()
         if digits is None:
             return value
+        if self.by_figures:
+            place = place_of(digits, value)
+            return float(to(value, max(place, 0) if self.whole_digits else place, mode))
         return float(to(value, decimals_for(value, self.decimals) + max(digits, at_least), mode))
 
     def cells(self, at_least=0):
@@ -125,7 +163,7 @@ class Student:
         mode, digits = self.habit()
         if digits is None or self.rng.random() < 0.3:
             return float
-        if self.small_cells:
+        if self.small_cells or self.by_figures:
             return lambda value: self.kept(value, (mode, digits), at_least)
         return lambda value: float(to(value, self.decimals + max(digits, at_least), mode))
 
@@ -139,7 +177,15 @@ class Student:
             habit = self.habit()
             self.carried[name] = self.raw[name] if name in COUNTS else self.kept(self.raw[name], habit)
             self.written[name] = self.write(name, value, habit)
+            if self.by_figures and name in self.asked:
+                answer = float(self.write(name, self.raw[name], habit).strip("< "))
+                shorter = abs(self.carried[name] - self.raw[name]) > abs(answer - self.raw[name])
+                if self.goes_on_with_answer() or (shorter and self.whole_digits):
+                    self.carried[name] = answer
         return self.carried[name]
+
+    def goes_on_with_answer(self):
+        return self.rng.random() < 0.5 if self.mixes else self.uses_answers
 
     def write(self, name, value, habit):
         if name in COUNTS:
@@ -147,7 +193,11 @@ class Student:
         if name.startswith("p_") and value < 0.001:
             return "< .001"
         decimals = 3 if name.startswith("p_") else decimals_for(value, self.decimals)
-        if self.long_answers:
+        if self.by_figures:
+            decimals += 2 * self.long_answers
+            if self.stops_early:
+                decimals = min(decimals, max(place_of(max(habit[1] or 7, 4), value), 0))
+        elif self.long_answers:
             decimals += 2 if habit[1] is None else habit[1]
         elif habit[1] and self.rng.random() < 0.5:
             value = float(to(value, decimals + habit[1], habit[0]))
@@ -156,7 +206,7 @@ class Student:
     def fine(self, name, shown):
         """An input to a route that magnifies rounding: as carried if the sheet shows it, else two decimals longer."""
         value = self(name)
-        if shown:
+        if shown or self.by_figures:
             return value
         if name in self.errors:
             return self.kept(self.raw[name], at_least=2)
@@ -270,7 +320,7 @@ class Student:
 def exact(x, y, asked, rng):
     """The unrounded value of each step."""
     student = Student(x, y, asked, rng)
-    student.digits, student.mixes = None, False
+    student.digits, student.mixes, student.uses_answers = None, False, False
     student.sheet()
     return student.raw
 

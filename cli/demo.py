@@ -38,7 +38,7 @@ def _work(assignment: Assignment, student: Student, errors: Mapping[str, str]) -
     for step in (step for step in method.steps.values() if step.id in method.needed):
         mistake = next((mistake for mistake in step.mistakes if mistake.id == errors.get(step.id)), None)
         value = values.by(mistake.routes[0]) if mistake else values[step.id] * (SLIP if step.id in errors else 1)
-        answers[method.labels[step.id]] = shown(value, method.decimals[step.id])
+        answers[method.labels[step.id]] = shown(value, method.precision[step.id])
         values[step.id] = float(answers[method.labels[step.id]])
     return answers
 

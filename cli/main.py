@@ -140,6 +140,15 @@ def grade(folder: Path, paths: tuple[Path, ...]) -> int:
 @folder_argument
 @click.argument("student")
 @click.argument("step")
+def explain(folder: Path, student: str, step: str) -> None:
+    """Show the calculation that gives a STUDENT's answer to a STEP, or the nearest one."""
+    terminal.show_explained(handfit.explain(folder, student, step))
+
+
+@commands.command()
+@folder_argument
+@click.argument("student")
+@click.argument("step")
 @click.argument("score", type=float, required=False)
 @click.option("--comment", default="", help="Shown to the student.")
 @click.option("--answer", help="Mark this in place of what was typed.")

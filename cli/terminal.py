@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from handfit.core.assignments.exported import Exported
     from handfit.core.files.parallel import Progress
+    from handfit.grader.explaining import Explained
     from handfit.grader.grading import Graded
     from handfit.grader.hosts.checking import Checked
 
@@ -77,6 +78,25 @@ def show_checked(checked: Checked, answers: bool) -> None:
     for stray in checked.strays[:10]:
         say(f"Line {stray.line} has no label that this sheet knows: {stray.text[:60]}")
     say(f"Score: {result.total}")
+
+
+def show_explained(explained: Explained) -> None:
+    step = explained.result
+    say(f"{explained.student} {explained.name}".strip() + f", from {explained.source}")
+    say(f"{step.label}: {step.answer[:200] or '(no answer)'}")
+    say(f"{step.outcome}, {step.points}")
+    for words in filter(None, (step.explanation, step.override and f"Your comment: {step.override}")):
+        for line in fill(words, 100).splitlines():
+            say(line)
+    if step.calculation:
+        heading, *lines = step.calculation
+        say()
+        say(f"{heading}:")
+        for line in lines:
+            say(f"  {line}")
+    say()
+    say("From the data, with nothing rounded:")
+    say(f"  {explained.right_answer}")
 
 
 def _listing(title: str, lines: list[str]) -> None:

@@ -8,8 +8,7 @@ from pathlib import Path
 from handfit.core.assignments.directory import Directory
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import PathLike
-from handfit.core.model.labels import place_label
-from handfit.core.text.phrases import some_of, suggest
+from handfit.core.text.phrases import some_of
 from handfit.core.text.safe import quote
 from handfit.grader.answers.numbers import Unreadable, is_blank
 from handfit.grader.answers.reading import read_answer
@@ -41,9 +40,8 @@ def override(
     def decide(intake: Intake, corrections: Corrections) -> None:
         assignment = intake.assignment
         who = Directory(assignment.students).one(student)
-        index, name = place = place_label(step, assignment.methods) or (0, "")
-        if (points := assignment.methods[index].points.get(name)) is None:
-            raise HandfitError(f"{quote(step)} is not a step of this assignment. {suggest(step, assignment.labels())}")
+        index, name = place = assignment.place_of(step)
+        points = assignment.methods[index].points[name]
         if score is not None and not 0 <= score <= points:
             raise HandfitError(f"the score for {step} must be from 0 to {points:g}.")
         marker, submissions = Marker(assignment, corrections), intake.submissions.get(who.id, [])

@@ -11,10 +11,13 @@ from typing import Any
 
 from handfit.core.assignments.folder import OWN_TEMPLATES, RECORD
 from handfit.core.errors import HandfitError
+from handfit.core.model.labels import place_label
 from handfit.core.model.method import Method
 from handfit.core.model.problem import Problem
 from handfit.core.model.settings import Mode
 from handfit.core.regression.exercise import Exercise
+from handfit.core.text.phrases import suggest
+from handfit.core.text.safe import quote
 from handfit.core.text.times import zone
 
 FORMAT = 1
@@ -85,6 +88,13 @@ class Assignment:
         """A step's label on the answer sheet: `b`, or `2.b` in a problem set."""
         label = self.exercises[problem].method.labels[step]
         return f"{problem + 1}.{label}" if len(self.exercises) > 1 else label
+
+    def place_of(self, label: str) -> tuple[int, str]:
+        """The index of the problem, and the id of the asked step, that an instructor's label names."""
+        index, name = place_label(label, self.methods) or (0, "")
+        if name not in self.methods[index].asked_ids:
+            raise HandfitError(f"{quote(label)} is not a step of this assignment. {suggest(label, self.labels())}")
+        return index, name
 
     def labels(self) -> list[str]:
         return [self.label(i, step.id) for i, exercise in enumerate(self.exercises) for step in exercise.method.asked]

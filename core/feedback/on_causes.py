@@ -62,6 +62,8 @@ def _on_wrong_data(method: Method, answer: str, cause: WrongData) -> str:
             return sentences.SWAPPED.format(answer=answer, x=method.labels["x"], y=method.labels["y"])
         case DataSlip.ROW_OMITTED:
             return sentences.ROW_OMITTED.format(answer=answer, rows=_rows(cause))
+        case DataSlip.MISCOUNTED:
+            return sentences.MISCOUNTED.format(answer=answer, count=cause.changes[0].row)
         case DataSlip.MISREAD:
             if len({(change.column, change.read_as) for change in cause.changes}) > 1:
                 return sentences.MISREAD_SOMEHOW.format(answer=answer, rows=_rows(cause))

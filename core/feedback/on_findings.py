@@ -12,7 +12,7 @@ from handfit.core.errors import assert_never
 from handfit.core.feedback import sentences
 from handfit.core.feedback.advice import decision_rule, option_advice, use_formula
 from handfit.core.feedback.on_causes import on_causes
-from handfit.core.formulas.rounding import EXACT, Written, fixed, minus, places
+from handfit.core.formulas.rounding import LEAST_PRECISION, Written, fixed, minus
 from handfit.core.marking.findings import (
     WORST_FIRST,
     BoundFinding,
@@ -27,10 +27,11 @@ from handfit.core.marking.findings import (
     OwnWork,
     Unmarked,
 )
+from handfit.core.marking.search.calculations import most_harmful_rounding
 from handfit.core.model.method import Method
 from handfit.core.model.steps import Kind, Step
 from handfit.core.model.verdicts import Verdict
-from handfit.core.text.phrases import listed, paragraph
+from handfit.core.text.phrases import in_words, listed, paragraph
 
 DRIFT = 0.02
 """A right answer this far from the exact value, as a share of it, gets a note on rounding."""
@@ -103,7 +104,7 @@ class Explanations:
     def _on_number(self, step: Step, finding: NumberFinding, phrase: str, **slots: object) -> str:
         """`phrase` names the answer at the start of a sentence. Its slot `value` is filled here."""
         if finding.verdict is Verdict.CORRECT:
-            return sentences.DRIFTED if self._has_drifted(step, finding.written) else ""
+            return self._on_coarse(finding) or (sentences.DRIFTED if self._has_drifted(step, finding.written) else "")
         answer = phrase.format(value=self._value(step.id), **slots)
         if finding.verdict is Verdict.CARRIED:
             return self._on_carried(step, finding, answer)
@@ -117,21 +118,32 @@ class Explanations:
     def _on_carried(self, step: Step, finding: NumberFinding, answer: str) -> str:
         sentence = sentences.SAME_ERROR if finding.same_error else sentences.FOLLOWS_CORRECTLY
         words = [sentence.format(answer=answer, earlier=self._earlier(finding.blame)), self._credit()]
+        words.append(self._on_coarse(finding))
         if impossible := self._impossible(step, finding.written):
             words += [impossible, sentences.CAUSE_LIES_IN.format(earlier=self._earlier(finding.blame, values=False))]
         return paragraph(*words)
 
     def _on_imprecise(self, step: Step, finding: NumberFinding, answer: str) -> str:
+        if finding.drifted and finding.calculation:
+            early = self.labels[most_harmful_rounding(finding.calculation)]
+            sentence = sentences.ROUNDED_IN_WORKING if early == self.labels[step.id] else sentences.ROUNDED_EARLY
+            return paragraph(sentence.format(answer=answer, step=early), self._keep_figures())
         if finding.blame:
             what = sentences.CARRIED_BUT_SHORT.format(answer=answer, earlier=self._earlier(finding.blame))
         else:
             what = sentences.RIGHT_BUT_SHORT.format(answer=answer)
         return paragraph(what, self._precision(step, finding.written.value))
 
+    def _on_coarse(self, finding: NumberFinding) -> str:
+        return paragraph(sentences.COARSE, self._keep_figures()) if finding.coarse else ""
+
+    def _keep_figures(self) -> str:
+        return sentences.KEEP_FIGURES.format(figures=in_words(self.method.settings.scratch_figures or 0))
+
     def _guidance(self, step: Step, written: Written) -> list[str]:
         """With no known cause: the formula, and which of its inputs were right."""
         right = self.truth[step.id]
-        one_figure = not step.is_count and 0 <= written.decimals < places(right, -EXACT)
+        one_figure = not step.is_count and 0 <= written.decimals < LEAST_PRECISION.places(right)
         if one_figure and abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
             return [sentences.TOO_SHORT_TO_MARK, self._precision(step, right)]
         inputs = [name for name in self.method.printed_inputs(step) if name in self.numbers]
@@ -231,10 +243,10 @@ class Explanations:
         return sentences.PART_CREDIT.format(percent=100 * share) if share else sentences.NO_CREDIT
 
     def _precision(self, step: Step, value: float) -> str:
-        decimals = self.method.decimals[step.id]
-        if places(value, decimals, step.figures) > decimals:
-            return sentences.GIVE_FIGURES
-        return sentences.GIVE_DECIMALS.of(decimals).format(decimals=decimals)
+        asked = self.method.precision[step.id]
+        if asked.places(value) > asked.decimals:
+            return sentences.GIVE_FIGURES.format(figures=in_words(asked.figures))
+        return sentences.GIVE_DECIMALS.of(asked.decimals).format(decimals=asked.decimals)
 
     def _impossible(self, step: Step, written: Written) -> str:
         (low, high), label = step.bounds, self.labels[step.id]
@@ -250,4 +262,4 @@ class Explanations:
         gap = abs(written.value - right)
         if gap <= DRIFT * abs(right):
             return False
-        return gap > 2 * 10.0 ** -places(right, self.method.decimals[step.id], step.figures)
+        return gap > 2 * 10.0 ** -self.method.precision[step.id].places(right)

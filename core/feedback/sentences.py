@@ -65,8 +65,12 @@ NO_CREDIT_BLANK = ByCount(
 RIGHT_BUT_SHORT = "{answer} is right as far as it goes, but has too few digits."
 CARRIED_BUT_SHORT = "{answer} follows from {earlier}, but has too few digits."
 TOO_SHORT_TO_MARK = "It has too few digits to mark."
-GIVE_FIGURES = "Give at least two significant figures."
+GIVE_FIGURES = "Give at least {figures} significant figures."
 GIVE_DECIMALS = ByCount("Give {decimals} decimal place.", "Give {decimals} decimal places.")
+ROUNDED_EARLY = "{answer} comes from rounding {step} too early."
+ROUNDED_IN_WORKING = "{answer} comes from rounding too early in working it out."
+COARSE = "It comes from working that was rounded early, which did little harm here."
+KEEP_FIGURES = "Keep {figures} significant figures on the way."
 
 # Wrong, for no known cause.
 NOT_RIGHT = "{answer} is not right."
@@ -95,6 +99,7 @@ SWAPPED = "{answer} is what you get with {x} and {y} the other way round."
 ROW_OMITTED = "{answer} is what you get if row {rows} is left out."
 MISREAD = "{answer} is what you get if {column} in row {rows} is read as {value}."
 MISREAD_SOMEHOW = "{answer} is what you get if one value in row {rows} is misread."
+MISCOUNTED = "{answer} is what you get if the rows are counted as {count}."
 EXCHANGED = "The slope and intercept have changed places."
 
 # The plain names of the mistakes that no step declares, by their ids.
@@ -104,15 +109,14 @@ MISTAKE_NAMES = {
     PenSlip.TRANSPOSED.id: "two digits swapped",
     DataSlip.ROW_OMITTED.value: "a row of the data left out",
     DataSlip.MISREAD.value: "a value of the data misread",
+    DataSlip.MISCOUNTED.value: "the rows miscounted",
     DataSlip.SWAPPED.value: "the two variables swapped",
     findings.BOUND_TOO_LOOSE: "too loose a bound on the p-value",
     findings.DECISION_REVERSED: "a decision against the student's own statistic",
 }
 
 # Tests.
-BOUND_TOO_LOOSE = (
-    "That is too loose to mark. Give {step} itself, < .001, or the two table columns on either side of it."
-)
+BOUND_TOO_LOOSE = "That bound is too loose. Give {step} itself, < .001, or the two table columns on either side of it."
 BOUND_WRONG = "{step} does not lie there. Find your t in the row for your degrees of freedom."
 REJECT_BY_P = (
     "Reject the null hypothesis, and call the result significant, only if {statistic} is at most α = {alpha:g}."
@@ -140,6 +144,17 @@ TYPE_COLUMN = "Type the rows in order, with semicolons between them, such as -2;
 TYPE_LINE = "Type it like this, with your own numbers: {example}."
 TYPE_DECISION = "Type either 'reject' or 'do not reject'."
 TYPE_LETTER = "Type one letter, from A to D."
+
+# The calculation behind a mark.
+GIVES_IT = "A calculation that gives this answer"
+COMES_NEAREST = "No calculation was found that gives this answer. The nearest"
+TAKEN_AS = "{step} is taken as {value}"
+LONGER_NUMBER = "{step} is {value} before it is rounded for the sheet"
+ROUNDED_TO = "{step} is rounded to {value}"
+CELLS_ROUNDED = "{line}, with the values in each row {how}"
+PARTS_ROUNDED = "{line}, with a part of it {how}"
+ROUNDED_AT = "rounded to {digits}"
+CUT_OFF_AT = "cut off at {digits}"
 
 # Beside the marking.
 WITHHELD = "A choice is marked only after you hand in."

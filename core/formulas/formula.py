@@ -94,8 +94,23 @@ class Formula:
     @cached_property
     def rounding(self) -> Callable[..., float]:
         """Like `plain`, but first takes a rounding function for each level, outermost first."""
-        rounders = [f"_round{level}" for level in range(self.levels)]
-        return _function((*rounders, *self.inputs), self._writer.code, _FLOAT)
+        return _function((*self._rounders, *self.inputs), self._writer.code, _FLOAT)
+
+    @cached_property
+    def terms(self) -> Callable[..., list[float]] | None:
+        """Like `rounding`, but gives the terms of the formula's sum, if it has one whose terms are worked out."""
+        terms = self._writer.terms
+        return _function((*self._rounders, *self.inputs), terms, _FLOAT) if terms else None
+
+    @cached_property
+    def from_total(self) -> Callable[..., float]:
+        """Like `rounding`, but first takes the total of those terms."""
+        code = self._writer.code.replace(f"total({self._writer.terms})", "_total")
+        return _function(("_total", *self._rounders, *self.inputs), code, _FLOAT)
+
+    @property
+    def _rounders(self) -> list[str]:
+        return [f"_round{level}" for level in range(self.levels)]
 
 
 formula = cache(Formula)
@@ -112,7 +127,7 @@ class _Writer:
     SIGNS: Mapping[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 
     def __init__(self, source: str, rounding: bool) -> None:
-        self.rounding, self.levels = rounding, 0
+        self.rounding, self.levels, self.terms = rounding, 0, ""
         self.top = top = ast.parse(source, mode="eval").body
         if isinstance(top, ast.BinOp) and isinstance(top.op, ast.Sub):
             self.code = f"difference({self.write(top.left, 0)}, {self.write(top.right, 0)})"
@@ -135,7 +150,8 @@ class _Writer:
                 term = self.rounded(self.write(inner, level + 1), level)
                 columns = ", ".join(name for name in dict.fromkeys(NAME.findall(term)) if is_column(name))
                 rows = f"zip({columns}, strict=True)" if "," in columns else columns
-                return f"total([{term} for {columns} in {rows}])"
+                self.terms = f"[{term} for {columns} in {rows}]"
+                return f"total({self.terms})"
             case ast.Call(function, arguments):
                 return f"{ast.unparse(function)}({', '.join(self.write(a, level) for a in arguments)})"
         return ast.unparse(node)
@@ -150,9 +166,10 @@ def _difference(first: float, second: float) -> float:
     return left if abs(left) > NOISE * abs(first) else 0.0
 
 
-def _total(terms: Sequence[float]) -> float:
-    total = math.fsum(terms)
-    return total if total > 1 or abs(total) > NOISE * max(terms) else 0.0
+def total(terms: Sequence[float]) -> float:
+    """A sum, which is zero if its terms cancel but for float arithmetic."""
+    added = math.fsum(terms)
+    return added if added > 1 or abs(added) > NOISE * max(terms) else 0.0
 
 
 def _chord(x: Sequence[float], y: Sequence[float], first: int, second: int) -> float:
@@ -175,7 +192,7 @@ _EXACT: Mapping[str, object] = {
 }
 _FLOAT: Mapping[str, object] = {
     **_SHARED,
-    "total": _total,
+    "total": total,
     "difference": _difference,
     # A student whose slip leaves a negative number under a root can only go on by dropping the sign.
     "sqrt": lambda value: math.sqrt(abs(value)),

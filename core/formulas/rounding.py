@@ -1,4 +1,4 @@
-"""The ways in which people round, and which values a written number can stand for."""
+"""How precise a number must be, the ways in which people round, and which values a written number can stand for."""
 
 from __future__ import annotations
 
@@ -15,69 +15,77 @@ from typing import NamedTuple
 from handfit.core.formulas.exact import Real
 from handfit.core.formulas.formula import NOISE
 
-FIGURES = 2
+FEWEST_FIGURES = 2
 """Significant figures that an answer keeps, however few decimals are asked."""
-EXTRA_IN_SCRATCH = 2
-"""Further decimals that a route which magnifies rounding needs where the sheet does not show it."""
 EXACT = 99
 """The `decimals` of a number that was written as a fraction."""
 TWICE_ROUNDED = 0.55
 """How far below a number, in units of its last place, a value can lie and still reach it by rounding twice."""
 SLACK = 1e-7
 """The share of its last place by which float arithmetic can have moved a value."""
-DECADES = [10.0**power * (1 - 1e-12) for power in range(-300, 3)]
+DECADES = [10.0**power * (1 - 1e-12) for power in range(-150, 150)]
+
+
+class Precision(NamedTuple):
+    """At least so many `decimals`, and at least so many significant `figures`. Either may be left out.
+
+    If `enough` is set, an answer may stop at that many significant figures, even before the decimals.
+
+    >>> Precision(decimals=2, figures=2).places(0.0231), Precision(figures=3).places(12345.6)
+    (3, -2)
+    """
+
+    decimals: int = -EXACT
+    figures: int = 0
+    enough: int = 0
+
+    @property
+    def by_figures(self) -> bool:
+        """Whether it names no number of decimals."""
+        return self.decimals == -EXACT
+
+    def places(self, value: float) -> int:
+        """The decimal place to which a value is rounded. Tens are place -1."""
+        decimals, figures, _ = self
+        size = abs(value)
+        if not figures or (size >= 1 and decimals >= figures - 1):
+            return decimals
+        if not size:
+            return max(decimals, 0)
+        return max(decimals, figures - 1 - math.floor(math.log10(size) + 1e-12))
+
+    def longer(self, digits: int) -> Precision:
+        return Precision(self.decimals + digits * (not self.by_figures), self.figures and self.figures + digits)
+
+
+LEAST_PRECISION = Precision(figures=FEWEST_FIGURES)
 
 
 class RoundingMode(Enum):
     HALF_UP = "half up"
     HALF_EVEN = "half even"
     CUT = "cut off"
-
-
-class Habit(NamedTuple):
-    """A way of rounding, to `extra` more decimals than asked."""
-
-    mode: RoundingMode
-    extra: int = 0
-
-
-UP, EVEN, CUT = Habit(RoundingMode.HALF_UP), Habit(RoundingMode.HALF_EVEN), Habit(RoundingMode.CUT)
-
-
-def places(value: float, decimals: int, figures: int = FIGURES) -> int:
-    """The asked precision of a value: `decimals`, or more if that would leave too few significant figures."""
-    size = abs(value)
-    if not figures or not size or (size >= 1 and decimals >= figures - 1):
-        return decimals
-    return max(decimals, figures - 1 - math.floor(math.log10(size) + 1e-12))
+    AWAY = "away from zero"
+    """Nobody rounds like this. With `CUT`, it bounds what the other ways can give."""
 
 
 @cache
-def rounder(habit: Habit, decimals: int, figures: int = FIGURES) -> Callable[[float], float]:
-    """A function that rounds by this habit. Searches call it for every table cell, so each kind does the least."""
-    push = SLACK if habit.mode is RoundingMode.CUT else 0.5 + SLACK
-    usual, small = 10.0 ** (decimals + habit.extra), 10.0 ** (figures - 1 - decimals)
-
-    def pushed(value: float, scale: float = usual) -> float:
-        return trunc(value * scale + (push if value > 0 else -push)) / scale
-
-    def to_even(value: float, scale: float = usual) -> float:
-        units = value * scale
-        return (2 * round(units / 2) if abs(units % 1 - 0.5) < SLACK else round(units)) / scale
-
-    to_decimals = to_even if habit.mode is RoundingMode.HALF_EVEN else pushed
-
+def rounder(mode: RoundingMode, *precisions: Precision) -> Callable[[float], float]:
+    """A function that rounds in this way, to the coarsest of the precisions. Searches call it for every table cell."""
+    push = {RoundingMode.CUT: SLACK, RoundingMode.AWAY: 1 - SLACK}.get(mode, 0.5 + SLACK)
     scales: dict[int, float] = {}
 
-    def to_figures(value: float) -> float:
-        if value >= small or value <= -small:
-            return to_decimals(value)
+    def rounded(value: float) -> float:
         decade = bisect(DECADES, abs(value))
         if decade not in scales:
-            scales[decade] = 10.0 ** min(places(DECADES[decade] / 2, decimals, figures) + habit.extra, 300)
-        return to_decimals(value, scales[decade])
+            scales[decade] = 10.0 ** min(one.places(DECADES[decade - 1] * 2) for one in precisions)
+        scale = scales[decade]
+        units = value * scale
+        if mode is RoundingMode.HALF_EVEN and abs(units % 1 - 0.5) < SLACK:
+            return 2 * round(units / 2) / scale
+        return trunc(units + push if units > 0 else units - push) / scale
 
-    return to_figures if figures else to_decimals
+    return rounded
 
 
 class Window(NamedTuple):
@@ -86,11 +94,19 @@ class Window(NamedTuple):
     low: float
     high: float
 
+    @classmethod
+    def around(cls, value: float, distance: float) -> Window:
+        return cls(value - distance, value + distance)
+
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
     def widened(self, by: float) -> Window:
         return Window(self.low - by, self.high + by)
+
+    def shared_with(self, other: Window) -> Window:
+        """The values that lie in both. If there are none, its ends are the wrong way round."""
+        return Window(max(self.low, other.low), min(self.high, other.high))
 
 
 class Written(NamedTuple):
@@ -99,36 +115,62 @@ class Written(NamedTuple):
     value: float
     decimals: int
 
-    def window(self, decimals: int, figures: int = FIGURES, cut: bool = True) -> Window:
+    @classmethod
+    def rounded(cls, value: float, asked: Precision) -> Written:
+        """A value as it is written at the asked precision."""
+        return cls(rounder(RoundingMode.HALF_UP, asked)(value), max(asked.places(value), 0))
+
+    @property
+    def last_place(self) -> int:
+        """The place of its last digit. Closing zeros of a whole number may only hold places, as in 9960 for 9963.64."""
+        place = self.decimals
+        while -15 < place <= 0 and self.value and self.value % 10.0 ** (1 - place) == 0:
+            place -= 1
+        return place
+
+    def checked_places(self, asked: Precision) -> int:
+        """The place up to which it must be right. Digits before the point are checked even if fewer are asked."""
+        places = asked.places(self.value)
+        if places < 0:
+            return max(places, min(self.last_place, 0))
+        if asked.enough and (self.decimals < places or not self.decimals):
+            return min(places, max(self.last_place, Precision(figures=asked.enough).places(self.value)))
+        return places
+
+    def window(self, asked: Precision) -> Window:
         """What rounds or is cut off to this number at the asked precision. Further digits are rounded away first."""
-        if not self.value and figures:
+        if not self.value and asked.figures:
             return Window(0.0, 0.0)
-        return self._around(places(self.value, decimals, figures), cut)
+        return self._around(self.checked_places(asked), cut=True)
 
-    def serves(self, decimals: int, fine: bool) -> bool:
-        """Whether a student can go on with this very number, in work that may have to be `fine`."""
-        return not fine or self.decimals >= decimals + EXTRA_IN_SCRATCH
+    def full_window(self, asked: Precision, cut: bool = True) -> Window:
+        """What gives every digit of this number, up to four more than are asked."""
+        if not self.value:
+            return self.window(asked)
+        places = self.checked_places(asked)
+        return self._around(max(min(self.last_place, places + 4), places), cut)
 
-    def is_short(self, decimals: int, figures: int) -> bool:
-        """Whether it stops at the asked precision. Its writer then goes on with no other rounding but a longer one."""
-        return self.decimals <= places(self.value, decimals, figures)
+    def rounded_from(self, asked: Precision, mode: RoundingMode) -> Window:
+        """What gives every digit of this number when it is rounded once, in that way."""
+        if mode is not RoundingMode.CUT:
+            return self.full_window(asked, cut=False)
+        low, high = self.full_window(asked)
+        near = self.value * (1 - NOISE)
+        return Window(near, high) if self.value > 0 else Window(low, near)
 
-    def full_window(self, decimals: int, figures: int = FIGURES) -> Window:
-        """What gives every digit of this number, further digits too."""
-        return self._around(max(min(self.decimals, decimals + 8), places(self.value, decimals, figures)), True)
-
-    def coarse_window(self, decimals: int, figures: int = FIGURES, whole: bool = False) -> Window | None:
+    def coarse_window(self, asked: Precision, whole: bool = False) -> Window | None:
         """What this number stands for if it has fewer digits than asked, but enough to be a rounding.
 
-        Closing zeros of a whole number may be place-holders (9960 for 9963.64). Where the right value is `whole`,
-        two figures are too few to tell that from a slip.
+        That takes two significant figures, or the asked decimals. Where the right value is `whole`, closing zeros
+        hold places only after three figures: with fewer it cannot be told from a slip.
         """
-        size, shown = abs(self.value), self.decimals
-        if shown >= places(size, decimals, figures) or not size or shown < places(size, -EXACT):
+        size = abs(self.value)
+        fewest = Precision(figures=FEWEST_FIGURES + whole).places(size)
+        shown = max(self.last_place, min(fewest, self.decimals))
+        if not size or shown >= self.checked_places(asked):
             return None
-        fewest = places(size, -EXACT, FIGURES + whole)
-        while fewest < shown <= 0 and size % 10.0 ** (1 - shown) == 0:
-            shown -= 1
+        if shown < LEAST_PRECISION.places(size) and (asked.by_figures or shown < asked.decimals):
+            return None
         near, own = self._around(shown, cut=False), self._around(self.decimals, cut=True)
         return Window(min(near.low, own.low), max(near.high, own.high))
 
@@ -150,19 +192,26 @@ class Written(NamedTuple):
 
 
 def fixed(value: Real, decimals: int, trim: bool = False) -> str:
-    """A value rounded half up to so many decimals, in ASCII. `trim` drops closing zeros if nothing is lost."""
+    """A value rounded half up to a decimal place, in ASCII. `trim` drops closing zeros if nothing is lost."""
     over, under = (value if type(value) is Fraction else Decimal(f"{value:.15g}")).as_integer_ratio()
-    units, rest = divmod(abs(over) * 10**decimals, under)
-    digits = str(units + (2 * rest >= under)).zfill(decimals + 1)
+    zeros, decimals = max(-decimals, 0), max(decimals, 0)
+    units, rest = divmod(abs(over) * 10**decimals, under * 10**zeros)
+    digits = str((units + (2 * rest >= under * 10**zeros)) * 10**zeros).zfill(decimals + 1)
     text = f"{digits[:-decimals]}.{digits[-decimals:]}" if decimals else digits
     if trim and decimals and not rest:
         text = text.rstrip("0").rstrip(".")
     return f"-{text}" if over < 0 and text.strip("0.") else text
 
 
-def shown(value: Real, decimals: int, figures: int = FIGURES) -> str:
+def shown_places(value: Real, asked: Precision) -> int:
+    """The place to which a right answer is printed. A whole number is printed in full."""
+    places = asked.places(float(value))
+    return max(places, 0) if value % 1 == 0 else places
+
+
+def shown(value: Real, asked: Precision) -> str:
     """A value at its asked precision."""
-    return fixed(value, places(float(value), decimals, figures), trim=True)
+    return fixed(value, shown_places(value, asked), trim=True)
 
 
 def minus(number: str) -> str:

@@ -193,6 +193,8 @@ class Printer:
                 return d.size.format(self(first)), ATOM
             case "S":
                 return d.join(d.sigma, self._held(first, PRODUCT)), SIGMA
+            case "sign":
+                return d.join(d.word("sign"), d.brackets.format(self(first))), ATOM
             case "count":
                 return d.word("number of rows"), ATOM
             case "t_above":

@@ -39,10 +39,14 @@ class DataSlip(Enum):
     SWAPPED = "x_y_swapped"
     ROW_OMITTED = "row_omitted"
     MISREAD = "datum_misread"
+    MISCOUNTED = "rows_miscounted"
 
 
 class Change(NamedTuple):
-    """A row of the data, counted from 0. If it was misread, its `column` was `read_as` this value."""
+    """A row of the data, counted from 0. If it was misread, its `column` was `read_as` this value.
+
+    If the rows were miscounted, `row` is how many were counted.
+    """
 
     row: int
     column: str = ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from handfit.core.errors import assert_never
-from handfit.core.marking.causes import BLAMELESS, Blame
+from handfit.core.marking.causes import BLAMELESS
 from handfit.core.marking.findings import (
     ChoiceFinding,
     ColumnFinding,
@@ -19,7 +19,8 @@ from handfit.core.marking.findings import (
 from handfit.core.marking.judge import Judge
 from handfit.core.marking.own_work import weigh
 from handfit.core.marking.readings import Bound, Cell, Cells, Choice, Decision, Line, Lines, Number, Reading
-from handfit.core.marking.search.evidence import BUDGET
+from handfit.core.marking.search.accounts import Instead
+from handfit.core.marking.search.hypotheses import BUDGET
 from handfit.core.marking.significance import judge_bound, judge_decision
 from handfit.core.model.cells import cell_id
 from handfit.core.model.problem import Problem
@@ -93,7 +94,8 @@ def _judge_line(judge: Judge, step: Step, lines: Sequence[Line], readings: Mappi
         judge.note(judged_as, meanings)
         finding = judge.judge(judged_as, meanings)
         if judged_as.id == copy and finding.verdict is not Verdict.CORRECT and finding.written.value:
-            judge.own.sow(original, {finding.written.value: finding.blame or frozenset([copy])})
+            instead = Instead(finding.errors(copy), values=(finding.written.value,))
+            judge.search.prefer(judge.own_account().supposing({original: instead}))
         parts.append(Part(judged_as, finding))
     slope, intercept = (judge.findings[part.step.id] for part in parts)
     swapped = _changed_places(judge, step.equation, slope, intercept, readings)
@@ -126,12 +128,6 @@ def _judge_column(judge: Judge, step: Step, cells: Sequence[Cell]) -> ColumnFind
             rows.append(Part(judged_as, Unmarked(Verdict.BLANK if cell.blank else Verdict.UNREADABLE)))
     column = tuple(finding.written.value for finding in numbers.values())
     if len(column) == len(cells) and any(column):
-        if blame := BLAMELESS.union(*(_blame(name, finding) for name, finding in numbers.items())):
-            judge.own.sow(step.id, {column: blame})
-        else:
-            judge.evidence.columns[step.id] = column
+        errors = BLAMELESS.union(*(finding.errors(name) for name, finding in numbers.items()))
+        judge.evidence.columns[step.id] = column, errors
     return ColumnFinding(rows)
-
-
-def _blame(name: str, finding: NumberFinding) -> Blame:
-    return finding.blame or (BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))

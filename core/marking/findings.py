@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from handfit.core.formulas.rounding import Written
 from handfit.core.marking.causes import BLAMELESS, Blame, Cause
+from handfit.core.marking.search.candidates import Candidate
 from handfit.core.model.choices import Criterion, Option
-from handfit.core.model.steps import Mistake, Route, Step
+from handfit.core.model.steps import Mistake, Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 
@@ -31,7 +32,10 @@ class Unmarked(NamedTuple):
 
 
 class NumberFinding(NamedTuple):
-    """`blame` has the ids of the earlier errors that the number follows from, and `route` the way in which it does.
+    """`blame` has the ids of the earlier errors that the number follows from.
+
+    The `calculation` gives the number, or comes nearest to it. The exact value needs none. Its scratch work is
+    `coarse` if it keeps fewer digits than the worksheet asks, and has `drifted` if that has moved it too far.
 
     A wrong number has every cause that would give it, the likeliest first. A carried one has `same_error` if it does
     not follow from the earlier number, but from what made that wrong.
@@ -41,8 +45,14 @@ class NumberFinding(NamedTuple):
     written: Written
     blame: Blame = BLAMELESS
     causes: Sequence[Cause] = ()
-    route: Route | None = None
+    calculation: Candidate | None = None
     same_error: bool = False
+    coarse: bool = False
+    drifted: bool = False
+
+    def errors(self, step: str) -> Blame:
+        """What is to blame for later work that goes on with this number, which is the answer to that step."""
+        return self.blame or (BLAMELESS if self.verdict is Verdict.CORRECT else frozenset([step]))
 
     @property
     def mistakes(self) -> tuple[str, ...]:
@@ -57,6 +67,7 @@ class BoundFinding(NamedTuple):
     verdict: Verdict
     blame: Blame = BLAMELESS
     too_loose: bool = False
+    calculation: Candidate | None = None
 
     @property
     def mistakes(self) -> tuple[str, ...]:

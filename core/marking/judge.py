@@ -2,43 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from handfit.core.formulas.rounding import Written, places
+from handfit.core.formulas.rounding import Written
 from handfit.core.marking.causes import WrongMethod
 from handfit.core.marking.diagnosis import diagnose
 from handfit.core.marking.findings import NumberFinding
-from handfit.core.marking.search.efforts import CUTTING, LIKELY, WIDE
+from handfit.core.marking.search.accounts import AS_WRITTEN, FAULTLESS, Account
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.pools import LARGEST, Pool, Span, ends
-from handfit.core.marking.search.replay_search import Match
-from handfit.core.marking.search.search_order import SearchOrder
+from handfit.core.marking.search.habits import NO_ROUNDING, PRINTED_RULE, forgiven, lawful
+from handfit.core.marking.search.hypotheses import BUDGET, Explanation, Search
 from handfit.core.marking.shared_causes import shared_cause
 from handfit.core.model.steps import Kind, Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 
 CORRECT = Verdict.CORRECT  # Before Python 3.12, looking a member up is slow enough to show in every step.
-SHARED_CAUSES_TRIED = 3
-KEPT_BACK = 150
-"""Evaluations for each row, kept out of the budget for the likely calculations that go on after it is spent."""
-SLACK = 0.002
-"""Routes that agree on right values scatter on wrong ones, and magnify rounding far more. So after an error, a
-number this close to a replayed one shows the right method well enough."""
+FEW_ERRORS = 3
+"""With more wrong answers than this, no one error is sought behind two, and none is taken for miscopied."""
 
 
 class Judge:
-    """`honest` searches the work as it should have gone, and `own` what follows from the student's errors.
-
-    Each further error with no known cause uses up some of the budget: such a sheet repays little searching.
-    """
-
     def __init__(self, truth: Values, budget: int) -> None:
-        self.evidence = Evidence(truth, budget=max(0, budget - KEPT_BACK * len(truth.x)))
-        self.method = truth.method
-        self.findings: dict[str, NumberFinding] = {}
-        self.searches = SearchOrder(self.evidence)
-        self.honest, self.own = self.searches.honest, self.searches.own
+        self.evidence = Evidence(truth)
+        self.method, self.findings = truth.method, self.evidence.findings
+        self.search = Search(self.evidence, budget)
 
     def note(self, step: Step, meanings: Sequence[Written]) -> None:
         """Take note of an answer before any is judged, since a step can be reached by way of a later one."""
@@ -49,117 +38,109 @@ class Judge:
 
     def judge(self, step: Step, meanings: Sequence[Written]) -> NumberFinding:
         evidence = self.evidence
-        right = evidence.truth[step.id]
+        right, (lowest, highest) = evidence.truth[step.id], step.bounds
         for written in meanings:
             low, high = evidence.window(step, written)
-            if low <= right <= high:
-                return self._right(step, written, right)
+            if low <= right <= high and lowest <= written.value <= highest:
+                return self._record(step, NumberFinding(CORRECT, written))
         if len(meanings) > 1:
             meanings = sorted(meanings, key=evidence.written[step.id].__ne__)
-        for attempt in (self._follows, self._imprecise, self._nearly_follows):
+        drifted = None
+        for attempt in (self._by_the_rule, self._too_short, self._rounded_coarsely):
             for written in meanings:
-                if finding := attempt(step, written):
-                    return finding
-        return self._wrong(step, meanings)
+                if (finding := attempt(step, written)) and not finding.drifted:
+                    return self._record(step, finding)
+                drifted = drifted or finding
+        return self._wrong(step, meanings, drifted)
 
     def review(self) -> None:
-        """Look again at each wrong answer that can be reached from a later one, such as SSR from SSE."""
-        for name, finding in self.findings.items() if self.own.seeds else ():
-            step = self.method.steps[name]
-            if finding.verdict is Verdict.WRONG and any(
-                later in self.findings for route in step.routes for later in self.method.ahead(step, route)
-            ):
-                self.own.forget_from(name)
-                if match := self.searches.carried(step, self.evidence.window(step, finding.written)):
-                    self._carried(step, finding.written, match)
-
-    def _right(self, step: Step, written: Written, behind: float) -> NumberFinding:
-        self.evidence.unrounded[step.id] = behind
-        return self._record(step, NumberFinding(CORRECT, written))
+        """Look again at each wrong answer that can be reached from a later wrong one, such as SSR from SSE."""
+        wrong = self._wrong_steps()
+        for step in wrong:
+            later = {name for route in step.routes for name in self.method.ahead(step, route)}
+            if any(other.id in later for other in wrong):
+                self.search.forget(step.id)
+                finding = self._by_the_rule(step, self.findings[step.id].written)
+                if finding and finding.blame and step.id not in finding.blame:
+                    self._record(step, finding)
 
     def _record(self, step: Step, finding: NumberFinding) -> NumberFinding:
         self.evidence.written[step.id], self.findings[step.id] = finding.written, finding
+        self.search.forget(step.id)
+        if finding.verdict is not CORRECT and len(self.search.accounts) == 1:
+            self.search.prefer(AS_WRITTEN)
         return finding
 
-    def _follows(self, step: Step, written: Written) -> NumberFinding | None:
-        found = self.searches.explain(step, written.value, self.evidence.window(step, written))
-        if isinstance(found, Match):
-            return self._carried(step, written, found)
-        return self._right(step, written, found[0]) if found else None
+    def _wrong_steps(self) -> list[Step]:
+        return [self.method.steps[name] for name, finding in self.findings.items() if finding.verdict is Verdict.WRONG]
 
-    def _nearly_follows(self, step: Step, written: Written) -> NumberFinding | None:
-        """Close enough to what a replay found, where it cannot have found everything."""
-        window = self.evidence.window(step, written)
-        if self.own.seeds and step.kind is Kind.NUMBER:
-            wider = window.widened(SLACK * abs(written.value))
-            if match := self.own.find(step, wider, WIDE):
-                return self._carried(step, written, match)
-        return self._right(step, written, written.value) if self.searches.habits.in_crowd(step, window) else None
+    def _explained(self, step: Step, written: Written, found: Explanation | None) -> NumberFinding | None:
+        """An impossible value can follow from an error, but is never right."""
+        if not found or not (found.blame or step.bounds[0] <= written.value <= step.bounds[1]):
+            return None
+        if found.blame and not found.drifted:
+            self.search.prefer(found.account)
+        verdict = Verdict.IMPRECISE if found.drifted else Verdict.CARRIED if found.blame else CORRECT
+        coarse = found.habit.cost > PRINTED_RULE
+        return NumberFinding(verdict, written, found.blame, (), found.calculation, coarse=coarse, drifted=found.drifted)
 
-    def _carried(self, step: Step, written: Written, match: Match, verdict: Verdict = Verdict.CARRIED) -> NumberFinding:
-        blame = next(iter(match.values.values()))
-        self._sow(step, written, {written.value: blame} | self.own.replay(LIKELY).behind(step, written, match.values))
-        return self._record(step, NumberFinding(verdict, written, blame, route=match.route))
+    def _by_the_rule(self, step: Step, written: Written) -> NumberFinding | None:
+        return self._explained(step, written, self.search.explain(step, written, lawful(self.method)))
 
-    def _imprecise(self, step: Step, written: Written) -> NumberFinding | None:
+    def _rounded_coarsely(self, step: Step, written: Written) -> NumberFinding | None:
+        return self._explained(step, written, self.search.explain(step, written, forgiven(self.method)))
+
+    def _too_short(self, step: Step, written: Written) -> NumberFinding | None:
         right = self.evidence.truth[step.id]
-        window = written.coarse_window(self.method.decimals[step.id], step.figures, whole=right == round(right))
+        window = written.coarse_window(self.method.precision[step.id], whole=right == round(right))
         if window is None or step.is_count:
             return None
-        needs_no_rounding = step.from_data and round(right, written.decimals) == right
-        if window.holds(right) or (not needs_no_rounding and self.honest.find(step, window, [CUTTING])):
-            self._sow(step, written, {written.value: frozenset([step.id])})
-            return self._record(step, NumberFinding(Verdict.IMPRECISE, written))
-        if self.own.seeds and (match := self.own.find(step, window, [CUTTING])):
-            return self._carried(step, written, match, Verdict.IMPRECISE)
-        return None
-
-    def _wrong(self, step: Step, meanings: Sequence[Written]) -> NumberFinding:
-        written = self.evidence.written[step.id] = meanings[0]
-        if shared := self._with_earlier_error(step, written):
-            return shared
-        options = [(meaning, diagnose(self.own, step, meaning)) for meaning in meanings]
-        written, diagnoses = max(options, key=lambda option: any(isinstance(d.cause, WrongMethod) for d in option[1]))
-        causes = [diagnosis.cause for diagnosis in diagnoses]
-        if not causes and any(f.verdict is Verdict.WRONG and not f.causes for f in self.findings.values()):
-            self.evidence.spent += self.evidence.budget // 4
-        blame = frozenset([step.id])
-        values: Pool = {written.value: blame}
-        if not step.is_count and not (diagnoses and diagnoses[0].certain):
-            decimals = max(
-                places(written.value, self.method.decimals[step.id], step.figures), min(written.decimals, 12)
-            )
-            values[Span(*written.window(decimals, step.figures))] = blame
-        self._sow(step, written, values)
-        for diagnosis in diagnoses if written.value else ():
-            self._sow_all(diagnosis.seeds)
-        return self._record(step, NumberFinding(Verdict.WRONG, written, causes=causes))
-
-    def _with_earlier_error(self, step: Step, written: Written) -> NumberFinding | None:
-        wrong = [name for name, finding in self.findings.items() if finding.verdict is Verdict.WRONG]
-        if step.kind is Kind.CELL or not written.value or len(wrong) > SHARED_CAUSES_TRIED:
+        if window.holds(right):
+            return NumberFinding(Verdict.IMPRECISE, written)
+        found = self.search.explain(step, window, [NO_ROUNDING])
+        if not found or (step.from_data and not found.blame and round(right, written.decimals) == right):
             return None
-        for name in wrong:
-            earlier, finding = self.method.steps[name], self.findings[name]
-            if earlier.kind is Kind.CELL or not finding.written.value or self.own.exhausted:
+        return NumberFinding(Verdict.IMPRECISE, written, found.blame, (), found.calculation)
+
+    def _wrong(self, step: Step, meanings: Sequence[Written], drifted: NumberFinding | None) -> NumberFinding:
+        """A known mistake is a likelier cause than rounding that has `drifted` far."""
+        written = self.evidence.written[step.id] = meanings[0]
+        wrong, own = self._wrong_steps(), self.own_account()
+        if len(wrong) <= FEW_ERRORS and (shared := self._with_earlier_error(step, written, wrong, own)):
+            return self._record(step, shared)
+        options = [(meaning, diagnose(self.search, own, step, meaning)) for meaning in meanings]
+        written, diagnoses = max(options, key=lambda option: any(isinstance(d.cause, WrongMethod) for d in option[1]))
+        if drifted and not diagnoses:
+            return self._record(step, drifted)
+        if not diagnoses and any(not self.findings[other.id].causes for other in wrong):
+            self.search.work.left -= BUDGET // 4  # A sheet of unexplained errors repays little searching.
+        nearest = (diagnoses and diagnoses[0].calculation) or self.search.nearest(step, written.value, own)
+        finding = NumberFinding(Verdict.WRONG, written, causes=[d.cause for d in diagnoses], calculation=nearest)
+        self._record(step, finding)
+        if 0 < len(wrong) < FEW_ERRORS:
+            self.search.accounts += [replace(own, miscopied=frozenset([other.id])) for other in (*wrong, step)]
+        for diagnosis in reversed(diagnoses) if written.value else ():
+            if diagnosis.instead:
+                self.search.prefer(own.supposing(diagnosis.instead))
+        return finding
+
+    def own_account(self) -> Account:
+        return next((account for account in self.search.accounts if account is not FAULTLESS), AS_WRITTEN)
+
+    def _with_earlier_error(
+        self, step: Step, written: Written, wrong: Sequence[Step], own: Account
+    ) -> NumberFinding | None:
+        for earlier in wrong if step.kind is not Kind.CELL and written.value else ():
+            finding = self.findings[earlier.id]
+            if earlier.kind is Kind.CELL or not finding.written.value or self.search.exhausted:
                 continue
-            named = any(isinstance(cause, WrongMethod) for cause in finding.causes)
-            if shared := shared_cause(self.own, earlier, step, named):
-                self._sow_all(shared.seeds)
-                if shared.cause:
-                    self.findings[name] = finding._replace(causes=[shared.cause])
-                self.own.sow(step.id, {written.value: frozenset([name])})
-                return self._record(step, NumberFinding(Verdict.CARRIED, written, frozenset([name]), same_error=True))
+            if shared := shared_cause(self.search, own, earlier, step):
+                for account in reversed(shared.accounts):
+                    self.search.prefer(account)
+                self.findings[earlier.id] = finding._replace(causes=shared.causes, calculation=shared.calculations[0])
+                blame = frozenset([earlier.id])
+                return NumberFinding(Verdict.CARRIED, written, blame, (), shared.calculations[1], same_error=True)
         return None
-
-    def _sow(self, step: Step, written: Written, values: Pool) -> None:
-        """Let later steps follow from these values, unless they are zero, which would make those steps trivial."""
-        if 1 / LARGEST < abs(written.value) < LARGEST or (step.kind is Kind.CELL and not written.value):
-            self.own.sow(step.id, values)
-
-    def _sow_all(self, seeds: Mapping[str, Pool]) -> None:
-        for name, values in seeds.items():
-            self.own.sow(name, {v: blame for v, blame in values.items() if type(v) is tuple or any(ends(v))})
 
 
 def _distance(value: float, right: float) -> float:

@@ -1,19 +1,21 @@
-"""Find one error that explains two wrong answers: a row left out or misread, x and y swapped, a slip in scratch."""
+"""Find one error that explains two wrong answers: in taking the data down or counting it, or in scratch work."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
-from handfit.core.marking.causes import Cause, Change, DataSlip, WrongData
-from handfit.core.marking.diagnosis import known_values
-from handfit.core.marking.search.efforts import CUTTING, LONGER
+from handfit.core.formulas.rounding import Window
+from handfit.core.marking.causes import BLAMELESS, Cause, Change, DataSlip, WrongData, WrongMethod
+from handfit.core.marking.search.accounts import Account, Instead
+from handfit.core.marking.search.candidates import Candidate
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.pools import Pool, Span
-from handfit.core.marking.search.replay_search import ReplaySearch
-from handfit.core.marking.search.suspects import scratch_behind
+from handfit.core.marking.search.habits import lawful
+from handfit.core.marking.search.hypotheses import Search
+from handfit.core.marking.suspects import scratch_behind
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Step, Summary
 from handfit.core.model.values import Floats, Values
@@ -23,10 +25,11 @@ CLOSE = 0.03
 
 
 class SharedCause(NamedTuple):
-    """`seeds` are the wrong values that the error leads to, by step. A slip in scratch work has no named `cause`."""
+    """The earlier answer's `causes`, each account of the error, and how the first of them gives the two answers."""
 
-    cause: Cause | None
-    seeds: Mapping[str, Pool]
+    causes: Sequence[Cause]
+    accounts: list[Account]
+    calculations: Sequence[Candidate | None]
 
 
 class _Alteration(NamedTuple):
@@ -37,47 +40,76 @@ class _Alteration(NamedTuple):
     found_before: Mapping[str, float]
 
 
-def shared_cause(own: ReplaySearch, earlier: Step, step: Step, named: bool) -> SharedCause | None:
-    """An error that gives both wrong answers. If the earlier one is `named`, only the data can explain it better."""
-    if wrong_data := _wrong_data(own, earlier, step):
+def shared_cause(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
+    """An error that gives both wrong answers. If the earlier one has a name, only the data can explain it better."""
+    if wrong_data := _wrong_data(search, own, earlier, step):
         return wrong_data
-    if named:
-        return None
-    others = (*_joint_mistakes(own.evidence, earlier, step), *_scratch_slips(own.evidence, earlier, step))
-    return next((shared for shared in others if _gives(own, shared.seeds, step)), None)
+    finding = search.evidence.findings[earlier.id]
+    named = any(isinstance(cause, WrongMethod) for cause in finding.causes)
+    errors = chain(_joint_mistakes(search, earlier, step), () if named else _scratch_slips(search, earlier, step))
+    for cause, instead in errors:
+        if calculation := _gives(search, own.supposing(instead, plain=True), step):
+            accounts = [own.supposing(instead)]
+            return SharedCause([cause] if cause else finding.causes, accounts, (finding.calculation, calculation))
+    return None if finding.causes else _scratch_mistake(search, own, earlier, step)
 
 
-def _gives(own: ReplaySearch, seeds: Mapping[str, Pool], step: Step) -> bool:
-    branch = ReplaySearch(own.evidence, own, seeds)
-    window = own.evidence.window(step, own.evidence.written[step.id])
-    return bool(branch.find(step, window, [CUTTING, LONGER]))
+def _scratch_mistake(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
+    """A known mistake anywhere in the scratch work behind both. Off the usual routes, one answer could not show it."""
+    method, written = search.method, search.evidence.written
+    behind = (method.sources[earlier.id] & method.sources[step.id] & method.steps.keys()) - written.keys()
+    for place in sorted(map(method.steps.__getitem__, behind), key=lambda one: -method.rank[one.id]):
+        for mistake in place.mistakes:
+            account = own.supposing({place.id: Instead(frozenset([earlier.id]), mistake.routes)})
+            if search.exhausted or not search.comes_near(earlier, account):
+                continue
+            if (first := _gives(search, account, earlier)) and (second := _gives(search, account, step)):
+                return SharedCause([WrongMethod(mistake, (place,))], [account], (first, second))
+    return None
 
 
-def _wrong_data(own: ReplaySearch, earlier: Step, step: Step) -> SharedCause | None:
+def _gives(search: Search, account: Account, step: Step) -> Candidate | None:
+    found = search.explain(step, search.evidence.written[step.id], lawful(search.method), [account])
+    return found.calculation if found else None
+
+
+def _wrong_data(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
     """The first kind of error in the data that gives both answers, with every place where it could have been made."""
-    errors: list[WrongData] = []
-    seeds: dict[str, Pool] = {}
-    for error, columns, _ in _close_alterations(own, earlier, step):
-        trial: dict[str, Pool] = {name: {column: frozenset(["data"])} for name, column in columns.items()}
-        if (not errors or error.slip is errors[0].slip) and all(_gives(own, trial, s) for s in (earlier, step)):
-            errors.append(error)
-            for name, column in columns.items():
-                seeds.setdefault(name, {})[column] = frozenset([earlier.id])
-    changes = tuple(change for error in errors for change in error.changes)
-    return SharedCause(WrongData(errors[0].slip, changes), seeds) if errors else None
+    found: list[tuple[WrongData, Account, list[Candidate | None]]] = []
+    truth = search.evidence.truth
+    for error, columns, found_before in _close_alterations(search, earlier, step):
+        if found and error.slip is not found[0][0].slip:
+            break
+        changed: dict[str, Floats | float] = {**columns, **found_before}
+        account = own.supposing({
+            name: Instead(BLAMELESS if value == truth.get(name) else frozenset([earlier.id]), values=(value,))
+            for name, value in changed.items()
+        })  # fmt: skip
+        if (first := _gives(search, account, earlier)) and (second := _gives(search, account, step)):
+            found.append((error, account, [first, second]))
+    if not found:
+        return None
+    slip, changes = found[0][0].slip, (change for error, _, _ in found for change in error.changes)
+    named = search.evidence.findings[earlier.id].causes if slip is DataSlip.MISCOUNTED else ()
+    return SharedCause([*named, WrongData(slip, tuple(changes))], [account for _, account, _ in found], found[0][2])
 
 
-def _close_alterations(own: ReplaySearch, earlier: Step, step: Step) -> Iterator[_Alteration]:
-    """Altered data that come close to both answers, and to every other sum on the sheet."""
-    evidence, truth = own.evidence, own.evidence.truth
+def _close_alterations(search: Search, earlier: Step, step: Step) -> Iterator[_Alteration]:
+    """Altered data that come close to both answers, and to every other sum on the sheet.
+
+    A miscount must give the means. What it does to the other sums depends on their routes.
+    """
+    evidence, truth = search.evidence, search.evidence.truth
     steps = truth.method.steps
     checks = [earlier, step, *(steps[name] for name in evidence.written if steps[name].from_data)]
-    for alteration in _alterations(evidence, earlier, step):
-        if own.exhausted:
+    centres = [steps[name] for name in evidence.written if name in _centres(truth.method)]
+    for alteration in _alterations(search, earlier, step):
+        if search.exhausted:
             return
-        evidence.spent += len(truth.x)
+        search.work.left -= 1 + len(truth.x) // 4
         altered = truth.starting_from(alteration.found_before, **alteration.columns)
-        if all(_close(evidence, check, altered) for check in checks):
+        counted = alteration.error.slip is DataSlip.MISCOUNTED
+        if all(_close(evidence, check, altered) for check in (centres if counted else checks)):
             yield alteration
 
 
@@ -99,12 +131,14 @@ def _close(evidence: Evidence, step: Step, altered: Values) -> bool:
         return False
 
 
-def _alterations(evidence: Evidence, earlier: Step, step: Step) -> Iterator[_Alteration]:
-    truth, method = evidence.truth, evidence.truth.method
+def _alterations(search: Search, earlier: Step, step: Step) -> Iterator[_Alteration]:
+    truth, method = search.evidence.truth, search.method
     x, y = truth.x, truth.y
     count = {counted.id: truth[counted.id] for counted in method.summaries[Summary.ROW_COUNT]}
     centres = {name: truth[name] for name in _centres(method)}
     yield _Alteration(WrongData(DataSlip.SWAPPED), {"x": y, "y": x}, {})
+    for counted in (len(x) - 1, len(x) + 1):
+        yield _Alteration(WrongData(DataSlip.MISCOUNTED, (Change(counted),)), {}, dict.fromkeys(count, float(counted)))
     for row in range(len(x)):
         shorter = {"x": x[:row] + x[row + 1 :], "y": y[:row] + y[row + 1 :]}
         for found_before in ({}, count, centres):
@@ -115,7 +149,7 @@ def _alterations(evidence: Evidence, earlier: Step, step: Step) -> Iterator[_Alt
         decimals = next((d for d in range(8) if all(round(value, d) == value for value in column)), 8)
         for found_before in ({},) if clue.id in centres else ({}, centres):
             for row in range(len(x)):
-                for value in _misreadings(evidence, clue, name, row, found_before):
+                for value in _misreadings(search, clue, name, row, found_before):
                     if (read := round(value, decimals)) != column[row]:
                         error = WrongData(DataSlip.MISREAD, (Change(row, name, read),))
                         yield _Alteration(error, {name: _with(column, row, read)}, found_before)
@@ -125,14 +159,14 @@ def _with(column: Floats, row: int, value: float) -> Floats:
     return (*column[:row], value, *column[row + 1 :])
 
 
-def _misreadings(evidence: Evidence, clue: Step, name: str, row: int, found_before: Mapping[str, float]) -> list[float]:
+def _misreadings(search: Search, clue: Step, name: str, row: int, found_before: Mapping[str, float]) -> list[float]:
     """The values of one datum that give the written sum. Each sum is at most quadratic in a datum."""
-    truth = evidence.truth
-    if name not in truth.method.sources[clue.id] or evidence.spent > evidence.budget:
+    evidence, truth = search.evidence, search.evidence.truth
+    if name not in truth.method.sources[clue.id] or search.exhausted:
         return []
     column = truth.x if name == "x" else truth.y
     value = column[row]
-    evidence.spent += 2 * len(column)
+    search.work.left -= 1 + len(column) // 2
     below, above = (
         truth.starting_from(found_before, **{name: _with(column, row, value + change)})[clue.id] for change in (-1, 1)
     )
@@ -144,30 +178,31 @@ def _misreadings(evidence: Evidence, clue: Step, name: str, row: int, found_befo
     return [value + (sign * square**0.5 - slope) / (2 * bend) for sign in (1, -1)] if square >= 0 else []
 
 
-def _joint_mistakes(evidence: Evidence, earlier: Step, step: Step) -> Iterator[SharedCause]:
+def _joint_mistakes(search: Search, earlier: Step, step: Step) -> Iterator[tuple[Cause | None, dict[str, Instead]]]:
+    evidence = search.evidence
     truth, written = evidence.truth, evidence.written[earlier.id]
     for mistake in (mistake for mistake in step.joint_mistakes if mistake.earlier == earlier.id):
         if outcomes := mistake.outcomes(truth.x, truth.y, written.value, evidence.window(earlier, written)):
-            yield SharedCause(mistake, {step.id: dict.fromkeys(outcomes, frozenset([earlier.id]))})
+            yield mistake, {step.id: Instead(frozenset([earlier.id]), values=tuple(outcomes))}
 
 
-def _scratch_slips(evidence: Evidence, earlier: Step, step: Step) -> Iterator[SharedCause]:
+def _scratch_slips(search: Search, earlier: Step, step: Step) -> Iterator[tuple[Cause | None, dict[str, Instead]]]:
     """For each piece of scratch work behind both steps, the wrong value of it that gives the earlier answer."""
-    truth, method = evidence.truth, evidence.truth.method
+    evidence, truth, method = search.evidence, search.evidence.truth, search.method
     behind = [scratch_behind(method, s.routes[0], evidence.written) for s in (earlier, step)]
-    known, window = known_values(evidence, earlier), evidence.window(earlier, evidence.written[earlier.id])
+    known, window = evidence.numbers_before(earlier), evidence.window(earlier, evidence.written[earlier.id])
 
     def outcome(name: str, value: float) -> float:
         return truth.starting_from(known | {name: value})[earlier.id]
 
     for name in sorted(behind[0] & behind[1], key=method.rank.__getitem__, reverse=True):
         if not method.steps[name].is_count and method.steps[name].summary is not Summary.TOTAL:
-            evidence.spent += 20 * len(truth.x)
+            search.work.left -= 5 * len(truth.x)
             try:
-                span = Span(*(_solve(partial(outcome, name), end, truth[name]) for end in window))
+                span = Window(*sorted(_solve(partial(outcome, name), end, truth[name]) for end in window))
             except FAILURES:
                 continue
-            yield SharedCause(None, {name: {span: frozenset([earlier.id])}})
+            yield None, {name: Instead(frozenset([earlier.id]), values=(span,))}
 
 
 def _solve(function: Callable[[float], float], target: float, start: float) -> float:

@@ -12,37 +12,39 @@ from handfit.core.marking.causes import BLAMELESS, Blame
 from handfit.core.marking.findings import BoundFinding, DecisionFinding, Finding, Grounds
 from handfit.core.marking.judge import Judge
 from handfit.core.marking.readings import Bound, Reading
-from handfit.core.marking.search.efforts import LIKELY, WIDE
-from handfit.core.marking.search.plans import Source
-from handfit.core.marking.search.pools import ends
+from handfit.core.marking.search.calculations import blame_of
+from handfit.core.marking.search.habits import forgiven, lawful
 from handfit.core.model.choices import Criterion
 from handfit.core.model.reference import SMALLEST_P
+from handfit.core.model.settings import Settings
 from handfit.core.model.steps import Step
 from handfit.core.model.verdicts import Verdict
 
 
-def _between_columns(bound: Bound, tails: int) -> bool:
-    """Whether a bound is as tight as a table allows."""
+def _is_tightest(bound: Bound, settings: Settings) -> bool:
+    """Whether a bound is as tight as the printed table allows. Version 0.1.0 took the columns of any common table."""
     if bound.high <= SMALLEST_P:
         return True
-    gaps = [gap for columns in TABLE_COLUMNS for gap in pairwise((0, *(tails * area for area in columns), 1))]
-    gaps = [gap for gap in gaps if gap[0]]
+    tables = TABLE_COLUMNS[:1] if settings.scratch_figures else TABLE_COLUMNS
+    gaps = [gap for columns in tables for gap in pairwise((*(settings.tails * area for area in columns), 1))]
     return any(low - 1e-12 <= bound.low and bound.high <= high + 1e-12 for low, high in gaps)
 
 
 def judge_bound(judge: Judge, step: Step, bound: Bound) -> BoundFinding:
-    # Whether a loose bound is true is not looked into, since `< .05` would then give the decision away.
-    if bound.low >= bound.high or not _between_columns(bound, judge.method.settings.tails):
+    """A bound that takes in every column of the table says nothing, however true it is."""
+    settings, window = judge.method.settings, Window(*bound)
+    first, *_, last = (settings.tails * area for area in TABLE_COLUMNS[0])
+    if bound.low >= bound.high or (bound.low < first and bound.high > last):
         return BoundFinding(Verdict.WRONG, too_loose=True)
-    window = Window(*bound)
-    honest = window.holds(judge.evidence.truth[step.id]) or judge.honest.match(step, window)
-    carried = None if honest else judge.own.match(step, window)
-    if not honest and not carried:
-        honest = judge.honest.match_thoroughly(step, window, WIDE)
-        carried = None if honest else judge.own.match_thoroughly(step, window, WIDE)
-    if carried:
-        return BoundFinding(Verdict.CARRIED, next(iter(carried.values.values())))
-    return BoundFinding(Verdict.CORRECT if honest else Verdict.WRONG)
+    blame, calculation = BLAMELESS, None
+    if not window.holds(judge.evidence.truth[step.id]):
+        found = judge.search.explain(step, window, (*lawful(judge.method), *forgiven(judge.method)))
+        if not found or found.drifted:
+            return BoundFinding(Verdict.WRONG, calculation=judge.search.nearest(step, bound.high, judge.own_account()))
+        blame, calculation = found.blame, found.calculation
+    if not _is_tightest(bound, settings):
+        return BoundFinding(Verdict.IMPRECISE, blame, too_loose=True, calculation=calculation)
+    return BoundFinding(Verdict.CARRIED if blame else Verdict.CORRECT, blame, calculation=calculation)
 
 
 class _OwnDecision(NamedTuple):
@@ -97,9 +99,11 @@ def _by_interval(judge: Judge, limits: tuple[str, ...]) -> Iterator[_OwnDecision
 def _values(judge: Judge, name: str) -> list[tuple[float, Blame]]:
     """The student's number for a step: the one written, or else what their written numbers lead to."""
     if finding := judge.findings.get(name):
-        return [(finding.written.value, BLAMELESS if finding.verdict is Verdict.CORRECT else frozenset([name]))]
-    astray = judge.own.replay(LIKELY).pool(Source(name))
-    return [
-        (judge.evidence.truth[name], BLAMELESS),
-        *((ends(value)[0], blame) for value, blame in list(astray.items())[:2]),
-    ]
+        return [(finding.written.value, finding.errors(name))]
+    values = [(judge.evidence.truth[name], BLAMELESS)]
+    for account in judge.search.accounts if name in judge.method.steps else ():
+        if (likeliest := judge.search.likeliest(judge.method.steps[name], account)).ends and (
+            blame := blame_of(likeliest)
+        ):
+            values.append((likeliest.value, blame))
+    return values

@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from handfit.core.formulas.formula import DATA
+from handfit.core.formulas.rounding import FEWEST_FIGURES, Precision
 from handfit.core.formulas.typeset import plain
 from handfit.core.model.choices import Criterion
 from handfit.core.model.problem import Problem
@@ -18,6 +19,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 DEFAULT_DECIMALS = 2
 P_DECIMALS = 3
+ENOUGH_FIGURES = 4
+"""An answer that is right to so many significant figures is precise enough, however many decimals are asked."""
 
 
 class Method:
@@ -46,16 +49,36 @@ class Method:
         self.symbols = {name: settings.symbols.get(name, name) for name in DATA} | {"alpha": "α"}
         self.symbols |= {step.id: step.symbol for step in self.steps.values()}
         self.labels = {name: plain(symbol) for name, symbol in self.symbols.items()}
-        self.decimals = {step.id: self._decimals(step) for step in self.steps.values()}
+        self.precision = {step.id: self._precision(step) for step in self.steps.values()}
         self.points = {s.id: _setting(settings.points, s, settings.points.get("default", 1)) for s in self.asked}
         self.credit = {v: settings.credit.get(v.value, DEFAULT_CREDIT.get(v, 0.0)) for v in Verdict}
         self._remembered: dict[object, Any] = {}
 
-    def _decimals(self, step: Step) -> int:
+    def _precision(self, step: Step) -> Precision:
+        """A setting for the step, or else for its family, comes before a default. No default holds for a p-value."""
         if step.is_count:
-            return 0
-        usual = self.settings.decimals.get("default", DEFAULT_DECIMALS)
-        return int(_setting(self.settings.decimals, step, P_DECIMALS if step.kind is Kind.PROBABILITY else usual))
+            return Precision(0)
+        for name in (step.id, step.family):
+            if precision := self._set_for(name, step.fewest_figures):
+                return precision
+        if step.kind is Kind.PROBABILITY:
+            return self._to_decimals(P_DECIMALS, step.fewest_figures)
+        return self._set_for("default", step.fewest_figures) or self._to_decimals(DEFAULT_DECIMALS, step.fewest_figures)
+
+    @cached_property
+    def usual_precision(self) -> Precision:
+        """That of an ordinary number with no setting of its own."""
+        return self._set_for("default", FEWEST_FIGURES) or self._to_decimals(DEFAULT_DECIMALS, FEWEST_FIGURES)
+
+    def _set_for(self, name: str, fewest_figures: int) -> Precision | None:
+        if name in self.settings.figures:
+            return Precision(figures=self.settings.figures[name])
+        return (
+            self._to_decimals(self.settings.decimals[name], fewest_figures) if name in self.settings.decimals else None
+        )
+
+    def _to_decimals(self, decimals: int, fewest_figures: int) -> Precision:
+        return Precision(decimals, fewest_figures, ENOUGH_FIGURES if self.settings.scratch_figures else 0)
 
     @cached_property
     def line(self) -> Step | None:
@@ -147,6 +170,12 @@ class Method:
                 reached |= new
             found[name] = frozenset(reached)
         return found
+
+    @cached_property
+    def looked_ahead_to(self) -> frozenset[int]:
+        """The ranks of the steps that an earlier one can be found from."""
+        ahead = (self.ahead(step, route) for step in self.steps.values() for route in step.routes)
+        return frozenset(self.rank[name] for names in ahead for name in names)
 
     def ahead(self, step: Step, route: Route) -> list[str]:
         """The later steps that a route starts from, as SSR = SSy − SSE does."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from handfit.core.errors import assert_never
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.formulas.exact import Column, Real
-from handfit.core.formulas.rounding import fixed, shown
+from handfit.core.formulas.rounding import shown
 from handfit.core.model.choices import LETTERS, REJECT, RETAIN
 from handfit.core.model.method import Method
 from handfit.core.model.printed_formulas import equation_text
@@ -55,6 +55,14 @@ class Reference(dict[str, Exact]):
         assert isinstance(value, Column), f"{name} is not a column"
         return value
 
+    def decimals(self, name: str) -> int:
+        """The decimals that are asked of a step. If figures are asked, they are those of its value or largest cell."""
+        precision = self.method.precision[name]
+        if not precision.by_figures:
+            return precision.decimals
+        value = self[name]
+        return max(precision.places(float(max(map(abs, value)) if isinstance(value, Column) else self.number(name))), 0)
+
     def why_not(self, name: str) -> str:
         """Why a step has no value for these data, in a plain phrase. Empty if it has one."""
         step = self.method.steps[name]
@@ -79,12 +87,12 @@ class Reference(dict[str, Exact]):
 
     def answer(self, step: Step) -> str:
         """The right answer to a step, as a student would type it."""
-        method, decimals = self.method, self.method.decimals[step.id]
+        method, precision = self.method, self.method.precision[step.id]
         match step.kind:
             case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.PROBABILITY | Kind.CRITICAL | Kind.CELL:
-                return f"< {SMALLEST_P}" if self.is_bound(step) else shown(self.number(step.id), decimals, step.figures)
+                return f"< {SMALLEST_P}" if self.is_bound(step) else shown(self.number(step.id), precision)
             case Kind.COLUMN:
-                return "; ".join(fixed(cell, decimals, trim=True) for cell in self.column(step.id))
+                return "; ".join(shown(cell, precision) for cell in self.column(step.id))
             case Kind.LINE:
                 return equation_text(method, *(self.answer(method.steps[c.step]) for c in step.coefficients))
             case Kind.DECISION:

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
+SCRATCH_FIGURES = 4
+"""The fewest significant figures that a worksheet asks of scratch work."""
+
 
 class Mode(str, Enum):
     PRACTICE = "practice"
@@ -35,8 +38,11 @@ class Variable:
 class Settings:
     """`asked` has step ids in the sheet's order. The id of a family asks for all its steps.
 
-    `decimals` and `points` map step ids or families to values, and `default` to the value for the rest. `credit` maps
-    a verdict's name to its share of the points. `symbols` may rename x and y.
+    `decimals`, `figures` and `points` map step ids or families to values, and `default` to the value for the rest.
+    `credit` maps a verdict's name to its share of the points. `symbols` may rename x and y.
+
+    `scratch_figures` is how many significant figures scratch work must keep. It is None for worksheets that were
+    printed with the rule of version 0.1.0, under which scratch work keeps the decimals of the answers.
     """
 
     asked: tuple[str, ...]
@@ -44,6 +50,8 @@ class Settings:
     y: Variable = Variable("y")
     symbols: Mapping[str, str] = field(default_factory=dict)
     decimals: Mapping[str, int] = field(default_factory=dict)
+    figures: Mapping[str, int] = field(default_factory=dict)
+    scratch_figures: int | None = SCRATCH_FIGURES
     points: Mapping[str, float] = field(default_factory=dict)
     credit: Mapping[str, float] = field(default_factory=dict)
     alpha: float = 0.05

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from handfit.core.errors import assert_never
 from handfit.core.formulas.formula import Formula, formula
-from handfit.core.formulas.rounding import FIGURES, Window
+from handfit.core.formulas.rounding import FEWEST_FIGURES, Window
 from handfit.core.model.choices import Criterion, Option
 from handfit.core.text.phrases import capitalised
 
@@ -273,11 +273,11 @@ class Step:
         return (self.equation.slope, self.equation.intercept) if self.equation else ()
 
     @cached_property
-    def figures(self) -> int:
-        """Significant figures that the step keeps. Table cells and p go by decimals alone."""
+    def fewest_figures(self) -> int:
+        """Significant figures that an answer in decimals keeps. Table cells and p go by decimals alone."""
         match self.kind:
             case Kind.NUMBER | Kind.PROPORTION | Kind.CRITICAL | Kind.LINE:
-                return FIGURES
+                return FEWEST_FIGURES
             case Kind.PROBABILITY | Kind.CELL | Kind.COLUMN | Kind.COUNT | Kind.DECISION | Kind.MEANING:
                 return 0
             case _:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from handfit.core.errors import assert_never
 from handfit.core.formulas.exact import Column, Real, ends_within
-from handfit.core.formulas.rounding import fixed, minus, places
-from handfit.core.formulas.typeset import Dialect, Printer
+from handfit.core.formulas.rounding import FEWEST_FIGURES, Precision, fixed, minus, shown_places
+from handfit.core.formulas.typeset import TEXT, Dialect, Printer
 from handfit.core.model.choices import LETTERS
 from handfit.core.model.printed_formulas import equation_text, right_side
 from handfit.core.model.reference import Reference
@@ -46,7 +46,8 @@ class WorkedStep(NamedTuple):
 
 
 def digits(value: Real, decimals: int) -> str:
-    return fixed(value, places(float(value), decimals), trim=True)
+    """A value to so many decimals, but never in fewer than two significant figures or in less than whole units."""
+    return fixed(value, Precision(max(decimals, 0), FEWEST_FIGURES).places(float(value)), trim=True)
 
 
 def is_exact(value: Real, printed: str) -> bool:
@@ -87,13 +88,13 @@ def work_out(reference: Reference, step: Step) -> WorkedStep:
     """The working with the fewest digits that still lead to the result as it is shown."""
     method, value = reference.method, reference.number(step.id)
     attempts = _sums if method.printed_route(step).formula.sums else _substitutions
-    decimals = places(float(value), method.decimals[step.id], step.figures)
+    decimals = shown_places(value, method.precision[step.id])
     if step.kind is Kind.PROBABILITY:
         if value < SMALLEST_SHOWN_P:
             return WorkedStep(
                 next(a for a in attempts(reference, step) if a.value < SMALLEST_SHOWN_P), "<", f"{SMALLEST_SHOWN_P:f}"
             )
-        decimals = places(float(value), decimals)
+        decimals = Precision(decimals, FEWEST_FIGURES).places(float(value))
     # A result that lies just on a half may not be reached from rounded inputs: then it is shown one digit further.
     for shown in (decimals, decimals + 1):
         result = fixed(value, shown, trim=True)
@@ -101,6 +102,13 @@ def work_out(reference: Reference, step: Step) -> WorkedStep:
             if float(fixed(put_in.value, shown)) == float(result):
                 return WorkedStep(put_in, sign_for(put_in.value, result), result)
     return WorkedStep(Substitution({}, [], True, value), sign_for(value, result), result)
+
+
+def worked_answer(reference: Reference, step: Step) -> str:
+    """A step's right answer in plain text, with its working if it is a number."""
+    if step.numeric:
+        return "".join(equation_links(reference, step, work_out(reference, step), TEXT))
+    return stated(reference, step)
 
 
 def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
@@ -111,7 +119,7 @@ def _sums(reference: Reference, step: Step) -> Iterator[Substitution]:
     column = method.printed_route(step).formula.term.exactly(reference)
     assert isinstance(column, Column)
     cells = list(column)
-    fewest = min(method.decimals[step.id], 4)
+    fewest = min(reference.decimals(step.id), 4)
     if all(ends_within(cell, fewest + EXACT_TERMS_WITHIN) for cell in cells):
         fewest += EXACT_TERMS_WITHIN
     for extra in range(MOST_EXTRA_DIGITS):
@@ -127,8 +135,9 @@ def _substitutions(reference: Reference, step: Step) -> Iterator[Substitution]:
     data = {
         f"{c}[{row}]": getattr(reference.problem, c)[int(row)] for c, row in re.findall(r"([xy])\[(\d+)]", route.text)
     }
+    decimals = {name: reference.decimals(name) if name in method.steps else 8 for name in names}
     for extra in range(MOST_EXTRA_DIGITS):
-        numbers = {name: digits(reference.number(name), method.decimals.get(name, 8) + extra) for name in names}
+        numbers = {name: digits(reference.number(name), decimals[name] + extra) for name in names}
         values = {name: Fraction(numbers[name]) if name in numbers else reference[name] for name in route.inputs}
         exact = all(values[name] == reference[name] for name in names)
         try:

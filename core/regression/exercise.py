@@ -12,7 +12,7 @@ from typing import Any
 from handfit.core.formulas.formula import DATA
 from handfit.core.model.method import Method
 from handfit.core.model.problem import Problem
-from handfit.core.model.settings import Mode, Settings, Variable
+from handfit.core.model.settings import SCRATCH_FIGURES, Mode, Settings, Variable
 from handfit.core.model.values import Values
 from handfit.core.regression.course import Course, Side
 from handfit.core.regression.notations import DEFAULT_NOTATION, NOTATIONS
@@ -37,7 +37,10 @@ CHECKING_IGNORES = ("story", "slope", "r2", "clean", "significant", "data")
 
 @dataclass(frozen=True)
 class Exercise:
-    """Each field is a key of the exercise file, as `docs/exercises.md` lists them."""
+    """Each field is a key of the exercise file, as `docs/exercises.md` lists them, but for `scratch_figures`.
+
+    That is the rule for scratch work, which `generate` settles. `Settings` describes it.
+    """
 
     title: str = "Simple linear regression"
     story: str = ""
@@ -54,6 +57,7 @@ class Exercise:
     residual_rows: tuple[int, ...] = (1,)
     table: tuple[str, ...] = ()
     decimals: Mapping[str, int] = field(default_factory=dict)
+    figures: Mapping[str, int] = field(default_factory=dict)
     points: Mapping[str, float] = field(default_factory=dict)
     credit: Mapping[str, float] = field(default_factory=dict)
     alpha: float = 0.05
@@ -64,6 +68,7 @@ class Exercise:
     labels: Mapping[str, str] = field(default_factory=dict)
     formulas: bool = True
     mode: Mode = Mode.GRADED
+    scratch_figures: int | None = SCRATCH_FIGURES
 
     @cached_property
     def method(self) -> Method:
@@ -75,8 +80,12 @@ class Exercise:
             most_rows=self.n[1], y_hat_at=self.y_hat_at, residual_rows=self.residual_rows,
             tails=self.tails, side=self.side, sd_divisor=self.sd_divisor,
         )  # fmt: skip
+        figures = self.figures
+        if notation.figures and self.scratch_figures and not self.decimals:
+            figures = {"default": notation.figures, **figures}
         settings = Settings(
-            self.steps, self.x, self.y, symbols, decimals=self.decimals, points=self.points, credit=self.credit,
+            self.steps, self.x, self.y, symbols, decimals=self.decimals, figures=figures,
+            scratch_figures=self.scratch_figures, points=self.points, credit=self.credit,
             alpha=self.alpha, tails=self.tails, shows_formulas=self.formulas, mode=self.mode,
         )  # fmt: skip
         return Method(course.steps(), settings, _obstacle)
@@ -112,7 +121,7 @@ class Exercise:
         Defaults are left out to keep it short, so a default cannot change within a format.
         """
         x, y = (Variable(variable.name, variable.unit) for variable in (self.x, self.y))
-        record, usual = replace(self, x=x, y=y).to_json(), Exercise().to_json()
+        record, usual = replace(self, x=x, y=y).to_json(), Exercise.from_json({}).to_json()
         return {key: value for key, value in record.items() if value != usual[key] and key not in CHECKING_IGNORES}
 
     def is_significant(self, values: Values) -> bool:
@@ -127,7 +136,8 @@ class Exercise:
 
     @classmethod
     def from_json(cls, record: Mapping[str, Any]) -> Exercise:
-        values = {key: _frozen(value) for key, value in record.items()}
+        """A record that names no rule for scratch work is from version 0.1.0."""
+        values = {key: _frozen(value) for key, value in {"scratch_figures": None, **record}.items()}
         for key, kind in (("clean", Clean), ("side", Side), ("mode", Mode)):
             if key in values:
                 values[key] = kind(values[key])

@@ -11,11 +11,15 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Notation:
-    """`slope_first` writes the line as bx + a. A `raw` course works from Σx² and Σxy rather than deviations."""
+    """`slope_first` writes the line as bx + a. A `raw` course works from Σx² and Σxy rather than deviations.
+
+    A course with `figures` gives answers to so many significant figures, unless an exercise says otherwise.
+    """
 
     symbols: Mapping[str, str] = field(default_factory=dict)
     slope_first: bool = False
     raw: bool = False
+    figures: int = 0
 
 
 def _coefficients(slope: str, intercept: str) -> dict[str, str]:
@@ -50,9 +54,9 @@ NOTATIONS: Mapping[str, Notation] = {
         },
         slope_first=True,
     ),
-    "a-level": Notation({**_sums("S_xy", "S_xx", "S_yy"), "r2": "r²", "line_left": "y"}, raw=True),
+    "a-level": Notation({**_sums("S_xy", "S_xx", "S_yy"), "r2": "r²", "line_left": "y"}, raw=True, figures=3),
     "business": Notation({**_sums("SS_xy", "SS_xx", "SST"), **_coefficients("b_1", "b_0")}),
-    "ib": Notation({**_coefficients("a", "b"), "r2": "r²", "line_left": "y"}, slope_first=True),
+    "ib": Notation({**_coefficients("a", "b"), "r2": "r²", "line_left": "y"}, slope_first=True, figures=3),
     "algebra": Notation({**_coefficients("m", "b"), "r2": "r²"}, slope_first=True, raw=True),
 }
 DEFAULT_NOTATION = "sociology"

@@ -410,7 +410,7 @@ STEPS: tuple[Step, ...] = (
     ),
     p_value("b", "slope", "TOWARDS_SIDE", words="p value"),
     step(
-        "f", "F ratio", "F", "msr / mse", "t_b**2",
+        "f", "F ratio", "F", "msr / mse", "t_b**2", "ssr / mse",
         Mistake("f_total_over_mse", "the total variation used for F",
                 "ss_y / mse", "Only the explained part goes on top"),
         Mistake("f_inverted", "F upside down", "mse / msr", "Divide the other way round"),

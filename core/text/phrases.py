@@ -9,6 +9,11 @@ def counted(number: float, noun: str) -> str:
     return f"{number:,g} {noun}" if number == 1 else f"{number:,g} {noun}s"
 
 
+def in_words(number: int) -> str:
+    words = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+    return words[number] if number < len(words) else str(number)
+
+
 def listed(words: Iterable[str], joint: str = "and") -> str:
     *first, last = words
     return f"{', '.join(first)} {joint} {last}" if first else last

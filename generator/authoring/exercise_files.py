@@ -116,6 +116,7 @@ READERS: Mapping[str, Callable[[Value], Any]] = {
     "residual_rows": _distinct(lambda item: item.whole(1, MAX_FIXED_POINTS), MAX_GENERATED_POINTS),
     "table": _distinct(lambda item: item.choice(TABLES), len(TABLES)),
     "decimals": _by_step(lambda value: value.whole(0, 8)),
+    "figures": _by_step(lambda value: value.whole(2, 10)),
     "points": _by_step(lambda value: value.number(0, 1000)),
     "credit": lambda value: {
         name: item.number(0, 1) for name, item in value.entries([v.value for v in Verdict]).items()
@@ -172,8 +173,15 @@ def _problems(top: Entries) -> list[Entries]:
             used = Value.load(path).entries([*EXERCISE_KEYS, *WHOLE_SET_KEYS, "problems"])
             if "problems" in used:
                 own["use"].refuse("that is a problem set. Name its exercises one by one.")
-        found.append(used | shared | own)
+        found.append(_over(_over(used, shared), own))
     return found
+
+
+def _over(earlier: Entries, later: Entries) -> Entries:
+    """Later settings in place of earlier ones. One number of `figures` replaces `decimals`, and the other way round."""
+    precision = ("decimals", "figures")
+    replaced = precision if any(later[key].is_text for key in precision if key in later) else ()
+    return {key: value for key, value in earlier.items() if key not in replaced} | later
 
 
 def _due(top: Entries, usual_zone: str | None) -> tuple[str | None, str, list[str]]:
@@ -276,6 +284,9 @@ def _check(exercise: Exercise, settings: Entries) -> None:
         refuse(f"there is no row {max(exercise.residual_rows)} in {exercise.n[0]} rows of data.", "residual_rows")
     if exercise.marks_table and exercise.n[1] > MAX_GENERATED_POINTS:
         refuse(f"a marked working table has at most {MAX_GENERATED_POINTS} rows. Remove `table` from `steps`.", "steps")
+    if both := sorted(exercise.decimals.keys() & exercise.figures.keys()):
+        which = "" if both[0] == "default" else f" for {both[0]}"
+        refuse(f"both `decimals` and `figures` are set{which}. Keep one of them.", "figures")
     method = exercise.method
     seen: dict[str, str] = {}
     for step in method.asked:

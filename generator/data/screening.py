@@ -4,21 +4,28 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from handfit.core.formulas.rounding import UP, Window, Written, places, rounder, shown
-from handfit.core.marking.search.efforts import CUTTING, LIKELY
+from handfit.core.formulas.rounding import Window, Written, shown
+from handfit.core.marking.findings import NumberFinding
+from handfit.core.marking.search.accounts import FAULTLESS
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.replay_search import ReplaySearch
-from handfit.core.marking.search.suspects import suspects
+from handfit.core.marking.search.habits import ANY_COARSE_MIX, Habit
+from handfit.core.marking.search.hypotheses import Search
+from handfit.core.marking.search.narrowing import Narrowed
+from handfit.core.marking.search.plans import Source
+from handfit.core.marking.suspects import suspects
 from handfit.core.model.choices import Region
 from handfit.core.model.problem import Problem
-from handfit.core.model.steps import Kind, Step, Summary
+from handfit.core.model.steps import Step, Summary
 from handfit.core.model.values import Values
+from handfit.core.model.verdicts import Verdict
 from handfit.core.regression.exercise import Exercise
 
 DECISION_MARGIN = 1.12
 """How many times larger or smaller than its critical value a t must be. Cutting off a standard error moves it 10%."""
 OUT_OF_REACH = 0.3
 FAR_DRIFT = 0.1
+COARSELY = Habit(0, as_answers=True, routes=1)
+"""No mistake may lie among the results of a student who rounds as coarsely as the answers are."""
 
 
 class Screen:
@@ -30,14 +37,12 @@ class Screen:
         self.steps = [step for step in self.method.in_order if step.numeric]
 
     @cached_property
-    def search(self) -> ReplaySearch:
+    def search(self) -> Search:
         evidence = Evidence(self.truth)
         for step in self.steps:
-            value = evidence.unrounded[step.id] = self.truth[step.id]
-            decimals = self.method.decimals[step.id]
-            written = rounder(UP, decimals, step.figures)(value)
-            evidence.written[step.id] = Written(written, places(value, decimals, step.figures))
-        return ReplaySearch(evidence)
+            written = evidence.written[step.id] = Written.rounded(self.truth[step.id], self.method.precision[step.id])
+            evidence.findings[step.id] = NumberFinding(Verdict.CORRECT, written)
+        return Search(evidence)
 
     def is_decisive(self) -> bool:
         """Whether each asked decision is far enough from its critical value that no rounding can turn it."""
@@ -57,7 +62,7 @@ class Screen:
         known: dict[str, float] = {}
         for step in self.steps:
             right = self.truth[step.id]
-            unit = 10.0 ** -places(right, self.method.decimals[step.id], step.figures)
+            unit = 10.0 ** -Written.rounded(right, self.method.precision[step.id]).decimals
             for suspect in suspects(self.method, step, asked):
                 direct = not suspect.routes
                 if not thoroughly and not (direct and suspect.mistake.separable):
@@ -75,27 +80,26 @@ class Screen:
 
     def _passes(self, step: Step, value: float) -> bool:
         """Whether a mistake's number, however it is rounded, could earn any credit."""
-        decimals = self.method.decimals[step.id]
-        text = shown(value, decimals, step.figures).rstrip("0") if value % 1 else str(int(value))
-        coarse = Written(float(text), len(text.partition(".")[2])).coarse_window(decimals, step.figures)
-        unit = 10.0 ** -places(value, decimals, step.figures)
-        near = Window(value - 1.5 * unit, value + 1.5 * unit)
+        asked = self.method.precision[step.id]
+        text = shown(value, asked)
+        text = text.rstrip("0") if "." in text else text
+        coarse = Written(float(text), len(text.partition(".")[2])).coarse_window(asked)
         if coarse and coarse.holds(self.truth[step.id]):
             return True
-        # Rounding what a proportion comes from moves it by only a few units of the coarsest place.
-        coarsest = max([unit, *(10.0 ** -self.method.decimals[name] for name in step.search.moved_most_by)])
-        far = step.kind is Kind.PROPORTION and abs(value - self.truth[step.id]) > 5 * coarsest
-        return not far and self.search.in_reach(step, near)
+        near = Window.around(value, 1.5 * 10.0 ** -asked.places(value))
+        if near.widened(ANY_COARSE_MIX.drift * abs(value)).holds(self.truth[step.id]):
+            return True
+        results = self.search.working(FAULTLESS, COARSELY).results(Source(step.id))
+        return any(Narrowed(found, self.search.work).meets(near) for found in results)
 
     def drifting(self) -> list[str]:
-        """The asked steps that honest rounding, on the usual route, can move far from the exact value."""
+        """The asked steps that going on with the answers as written, on the usual route, moves far."""
         found = []
         for step in self.steps:
-            right, unit = self.truth[step.id], 10.0 ** -self.method.decimals[step.id]
-            route = self.method.printed_route(step)
-            reached = [
-                value for effort in (LIKELY, CUTTING) for value in self.search.replay(effort).follow(step, route)
-            ]
-            if any(abs(value - right) > max(FAR_DRIFT * abs(right), 3 * unit) for value in reached):
+            right = self.truth[step.id]
+            allowed = Window.around(
+                right, max(FAR_DRIFT * abs(right), 3 * 10.0 ** -self.method.precision[step.id].places(right))
+            )
+            if not allowed.holds(self.search.likeliest(step, FAULTLESS).value):
                 found.append(step.id)
         return found

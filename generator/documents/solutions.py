@@ -68,7 +68,7 @@ class Solution:
 
     def _column(self, name: str) -> list[str]:
         """A column and its sum, to as many decimals as make it exact, within two more than are asked."""
-        column, asked = self.reference.column(name), self.method.decimals[name]
+        column, asked = self.reference.column(name), self.reference.decimals(name)
         cells = [*islice(column, self._rows), column.total()]
         most = max(asked + 2, len(digits(max(map(abs, cells[:-1])), 0).partition(".")[2]))
         most = min(most, 4) if asked >= 4 and max(map(abs, cells)) > 1 else most

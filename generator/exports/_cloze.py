@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import html
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
-from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -17,11 +14,17 @@ from handfit.core.errors import assert_never
 from handfit.core.feedback import sentences
 from handfit.core.feedback.advice import option_advice, remedy, use_formula
 from handfit.core.formulas.formula import FAILURES
-from handfit.core.formulas.rounding import CUT, EXACT, UP, Habit, Window, fixed, places, rounder, whole_scale
-from handfit.core.marking.search.efforts import Effort
-from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.plans import Plan, Source, plans
-from handfit.core.marking.search.recalculation import ANYTHING, Recalculation
+from handfit.core.formulas.rounding import (
+    EXACT,
+    LEAST_PRECISION,
+    Precision,
+    RoundingMode,
+    fixed,
+    rounder,
+    shown_places,
+    whole_scale,
+)
+from handfit.core.marking.search.listing import Listing
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.printed_formulas import formula_text, mistake_text
 from handfit.core.model.problem import Problem
@@ -30,11 +33,11 @@ from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import paragraph
 
-ROUNDINGS = Effort((UP, CUT), 32, 32)
 BRIDGED = 2
 DENSE = 0.004
 """Results within `BRIDGED` units and this share of each other have others between them, which are not listed."""
 MISTAKEN_DENSE = 0.03
+LIKELIEST = 12
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
 DECISIONS = {True: "Reject the null hypothesis", False: "Do not reject the null hypothesis"}
 
@@ -52,33 +55,15 @@ def _inside_blank(text: str) -> str:
     return re.sub(r"[{}~#\\]|^[=%]", lambda match: f"&amp;#{ord(match[0])};".replace("#", "\\#"), twice)
 
 
-class _Remembering(Recalculation):
-    """A step's results serve its own blank, and then the steps that follow from it."""
-
-    def __init__(self, evidence: Evidence) -> None:
-        super().__init__(evidence, ROUNDINGS)
-        self.results: dict[int, list[float]] = {}
-
-    def every(self, plan: Plan, window: Window = ANYTHING) -> list[float]:
-        if id(plan) not in self.results:
-            self.results[id(plan)] = [*chain.from_iterable(self._batches(plan, ANYTHING))]
-        return self.results[id(plan)]
-
-    def __missing__(self, source: Source) -> Sequence[Any]:
-        """A step reached by way of a later one takes all that the later one's blank accepts."""
-        return self[source._replace(excluded="")] if source.excluded else super().__missing__(source)
-
-
 class _Rounded(Values):
     """Each step's exact value, rounded as asked."""
 
-    def __init__(self, truth: Values, habit: Habit) -> None:
+    def __init__(self, truth: Values, mode: RoundingMode) -> None:
         super().__init__(truth.method, truth.x, truth.y, truth.distributions)
-        self.truth, self.habit = truth, habit
+        self.truth, self.mode = truth, mode
 
     def __missing__(self, name: str) -> float:
-        method = self.method
-        value = self[name] = rounder(self.habit, method.decimals[name], method.steps[name].figures)(self.truth[name])
+        value = self[name] = rounder(self.mode, self.method.precision[name])(self.truth[name])
         return value
 
 
@@ -99,8 +84,8 @@ class Cloze:
         self.method, self.problem, self.scale = method, problem, scale
         self.truth = Values.of(method, problem)
         self.steps = [self.method.steps[name] for name in self.method.step_numbers if self.method.points[name]]
-        self.honest = _Remembering(Evidence(self.truth, budget=sys.maxsize))
-        self.inputs = (self.truth, _Rounded(self.truth, UP), _Rounded(self.truth, CUT))
+        self.honest = Listing(self.truth)
+        self.inputs = (self.truth, _Rounded(self.truth, RoundingMode.HALF_UP), _Rounded(self.truth, RoundingMode.CUT))
 
     def rows(self) -> Iterator[tuple[str, str, Markup]]:
         """The name, formula and blank of each step that carries points."""
@@ -146,17 +131,23 @@ class Cloze:
     def _number(self, step: Step, weight: int) -> str:
         """The key comes first, since Moodle prints it in review and takes the first alternative that matches."""
         method, right = self.method, self.truth[step.id]
-        decimals = places(right, method.decimals[step.id], step.figures)
-        routes = plans(method, Source(step.id))
-        rare = [plan.route for plan in routes if plan.route.rare and not any(source.fine for source in plan.inputs)]
-        honest = [right, *chain(*map(self.honest.every, routes)), *self._steadily(rare)]
+        asked = method.precision[step.id]
+        decimals = shown_places(right, asked)
+        honest = [right, *self.honest.every_result(step)]
         honest += [-right] if step.kind is Kind.CRITICAL else []
-        accepted = [f"{fixed(right, decimals)}:{'0' if step.is_count else '0.' + '0' * decimals + '5'}"]
-        accepted += [] if step.is_count else _ranges(honest, decimals, 0 if step.from_data else DENSE)
+        accepted = [f"{fixed(right, decimals)}:{'0' if step.is_count else fixed(10.0**-decimals / 2, decimals + 1)}"]
+        # An answer that stops where it may is rounded from the same results.
+        fewest = min(asked.places(right), Precision(figures=asked.enough).places(right) if asked.enough else decimals)
+        if not step.is_count:
+            accepted += _ranges(honest, decimals, 0 if step.from_data else DENSE)
+            accepted += [f"{text}:0" for text in _stopping_early(honest, range(fewest, decimals))]
         accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []
         alternatives = [f"={answer}" for answer in accepted]
         share = round(100 * method.credit[Verdict.IMPRECISE])
-        for fewer in range(max(0, places(right, -EXACT)), decimals if share and right else 0):
+        for fewer in range(
+            max(0, min(LEAST_PRECISION.places(right), EXACT if asked.by_figures else asked.decimals)),
+            fewest if share and right else 0,
+        ):
             alternatives.append(f"%{share}%{fixed(right, fewer)}:0#{sentences.QUIZ_TOO_SHORT}")
         for mistake, feedback in zip(step.mistakes, _feedback(method, step), strict=False):
             if wrong := self._steadily(mistake.routes):
@@ -189,6 +180,12 @@ def _feedback(method: Method, step: Step) -> list[str]:
     return list(map(_inside_blank, [*known, use_formula(method, step) or sentences.QUIZ_NOT_RIGHT]))
 
 
+def _stopping_early(values: Sequence[float], places: range) -> list[str]:
+    """The likeliest of some values, rounded or cut off at each of these places."""
+    ways = [(rounder(mode, Precision(at)), at) for at in places for mode in (RoundingMode.HALF_UP, RoundingMode.CUT)]
+    return list(dict.fromkeys(fixed(way(value), at) for way, at in ways for value in values[:LIKELIEST]))
+
+
 def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1) -> list[str]:
     """Moodle's `middle:tolerance` for the typed numbers that round to what some value is rounded or cut off to."""
     per_unit, runs = 10.0**decimals * (1 + 1e-12), []
@@ -201,5 +198,5 @@ def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int
             first = units
         last = units
     runs.append((first, last))
-    form, half = f"%.{decimals + 1}f:%.{decimals + 1}f", scale / 2 / 10**decimals
+    form, half = ":".join([f"%.{max(decimals + 1, 0)}f"] * 2), scale / 2 / 10.0**decimals
     return [form % ((first + last) * half, (last - first + 1) * half) for first, last in runs]

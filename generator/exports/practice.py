@@ -20,6 +20,7 @@ from handfit.generator.authoring.exercise_files import read_exercise
 from handfit.generator.bundles.checker import practice_code
 from handfit.generator.bundles.pages import LocalPyodide, page_path, write_page
 from handfit.generator.data.drawing import Drawer, Impossible
+from handfit.generator.data.scratch_rule import with_scratch_rule
 from handfit.generator.documents.page_parts import blank_form, page_entry
 from handfit.generator.documents.practice_page import solution_html
 from handfit.generator.regression.own_data import OWN_DATA
@@ -40,9 +41,11 @@ def _practice_page(
     """Each source is an exercise, and the data already issued for it, which the pool must not repeat."""
     topics = []
     for index, (exercise, issued) in enumerate(sources):
-        assignment = Assignment(exercise.title, (replace(exercise, mode=Mode.PRACTICE),))
+        problems = _drawn(exercise, issued, f"practice\n{seed}\n{index}")
+        ruled = exercise if issued else with_scratch_rule(exercise, problems)
+        assignment = Assignment(exercise.title, (replace(ruled, mode=Mode.PRACTICE),))
         pool: list[dict[str, Any]] = []
-        for problem in _drawn(exercise, issued, f"practice\n{seed}\n{index}"):
+        for problem in problems:
             entry = page_entry(assignment, Student("", problems=(problem,)))
             if len(pool) < SOLVED_AHEAD:
                 entry["solution"] = solution_html(exercise, problem, render)

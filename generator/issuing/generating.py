@@ -27,10 +27,11 @@ from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
 from handfit.generator.authoring.exercise_files import ExerciseFile, read_exercise
 from handfit.generator.data.drawing import Drawer, Impossible
+from handfit.generator.data.scratch_rule import with_scratch_rule
 from handfit.generator.data.screening import Screen
 from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
 from handfit.generator.issuing.reissuing import adopt
-from handfit.generator.issuing.revising import check_edits
+from handfit.generator.issuing.revising import checked_edits
 
 FORMS = ("pdf", "html", "md")
 SECONDS = {"pdf": 0.025, "html": 0.002, "md": 0.002}
@@ -92,6 +93,9 @@ def generate(
         if len(students) > MAX_STUDENTS:
             raise HandfitError(f"the class would pass the limit of {MAX_STUDENTS:,} students.")
         assignment, drawn = _drawn(replace(assignment, students=tuple(students)), source, redraw, progress)
+        if not again:
+            problems = zip(*(student.problems for student in assignment.students), strict=True)
+            assignment = replace(assignment, exercises=tuple(map(with_scratch_rule, assignment.exercises, problems)))
         if templates:
             shutil.copytree(templates, draft / OWN_TEMPLATES, ignore=shutil.ignore_patterns(".*"))
         notes = _write(assignment, draft, Assignment.templates(draft) or Assignment.templates(folder), progress)
@@ -105,7 +109,7 @@ def generate(
         earlier = Assignment.load(folder)
         if earlier.timezone != source.assignment.timezone:  # The zone was fixed at issue, wherever this is run.
             source = read_exercise(exercise, earlier.timezone)
-        check_edits(earlier, source)
+        source = checked_edits(earlier, source)
         issued = issue(source, earlier, draft)
         redrawn = [student.id for student in issued.assignment.replaced[len(earlier.replaced) :]]
         issued.notes.extend(adopt(draft, folder, redrawn))
@@ -196,7 +200,7 @@ def _drift_notes(assignment: Assignment) -> list[str]:
         if steps:
             labels = listed(quote(assignment.label(index, step)) for step in steps)
             notes.append(
-                f"Honest rounding can move {labels} more than 10% from the exact value. "
-                "It will be marked right; raise `decimals` to prevent it."
+                f"Going on with rounded answers can move {labels} more than 10% from the exact value. "
+                "It will be marked right; raise `decimals` or `figures` to prevent it."
             )
     return notes

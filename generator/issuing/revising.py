@@ -13,15 +13,21 @@ ASKING = ("y_hat_at", "residual_rows", "table", "alpha", "tails", "side", "sd_di
 START_AGAIN = "Put it back, or issue a new assignment with another --out."
 
 
-def check_edits(issued: Assignment, edited: ExerciseFile) -> None:
-    """Refuse an edit that would change issued data, or ask other than the worksheets did."""
+def checked_edits(issued: Assignment, edited: ExerciseFile) -> ExerciseFile:
+    """The edited file, under the rule for scratch work that the worksheets printed.
+
+    An edit is refused if it would change issued data, or ask other than the worksheets did.
+    """
     if len(issued.exercises) != len(edited.assignment.exercises):
         raise HandfitError(
             f"the number of problems has changed since the assignment was issued. {START_AGAIN}", edited.path
         )
-    for index, pair in enumerate(zip(issued.exercises, edited.assignment.exercises, strict=True)):
-        if refusal := _refusal(*pair):
+    exercises = []
+    for index, (old, new) in enumerate(zip(issued.exercises, edited.assignment.exercises, strict=True)):
+        exercises.append(replace(new, scratch_figures=old.scratch_figures))
+        if refusal := _refusal(old, exercises[-1]):
             raise edited.error(index, *refusal)
+    return edited._replace(assignment=replace(edited.assignment, exercises=tuple(exercises)))
 
 
 def _refusal(old: Exercise, new: Exercise) -> tuple[str, str] | None:
@@ -39,6 +45,9 @@ def _refusal(old: Exercise, new: Exercise) -> tuple[str, str] | None:
         return "steps", f"the issued worksheets ask {dropped[0]}. Keep it, and set `points: {{{dropped[0]}: 0}}`."
     if key := next((key for key in ASKING if getattr(old, key) != getattr(new, key)), None):
         return key, f"the issued worksheets were printed with another `{key}`. {START_AGAIN}"
-    if any(decimals > old.method.decimals[step] for step, decimals in new.method.decimals.items()):
-        return "decimals", f"this asks for more decimals than the issued worksheets did. {START_AGAIN}"
+    for key in ("decimals", "figures"):
+        if any(
+            getattr(asked, key) > getattr(old.method.precision[s], key) for s, asked in new.method.precision.items()
+        ):
+            return key, f"this asks for more {key} than the issued worksheets did. {START_AGAIN}"
     return None

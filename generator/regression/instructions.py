@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from handfit.core.formulas.rounding import EXTRA_IN_SCRATCH
-from handfit.core.model.method import DEFAULT_DECIMALS, Method
+from handfit.core.formulas.rounding import Precision
+from handfit.core.marking.search.habits import EXTRA_DECIMALS
+from handfit.core.model.method import Method
 from handfit.core.model.steps import Kind
 from handfit.core.regression.course import Side
 from handfit.core.regression.exercise import Exercise
-from handfit.core.text.phrases import counted, listed, paragraph
+from handfit.core.text.phrases import capitalised, counted, in_words, listed, paragraph
 
+SCRATCH_RULE = (
+    "You may go on with any answer as you wrote it. "
+    "If you round anything else on the way, keep at least {figures} significant figures."
+)
+FIRST_RULE = (
+    "On the way, keep at least that many digits; more never hurt. If you take a shortcut through a value that this "
+    "sheet does not ask for (such as {r}, a standard deviation, or a sum of squares from rounded means or residuals), "
+    "keep {extra} more decimals there."
+)
+"""The rule of an assignment that version 0.1.0 issued."""
 TWO_TAILED = "Test at α = {alpha:g}, two-tailed."
 ONE_TAILED = {
     Side.OWN: "Test at α = {alpha:g}, one-tailed, in the direction of your slope.",
@@ -19,21 +30,35 @@ ONE_TAILED = {
 
 def rounding_rule(method: Method) -> str:
     """The rule that the grader applies, in plain sentences."""
-    usual = method.settings.decimals.get("default", DEFAULT_DECIMALS)
-    other: dict[int, list[str]] = {}
-    for step in method.asked:
-        if step.routes and not step.is_count and method.decimals[step.id] != usual:
-            other.setdefault(method.decimals[step.id], []).append(method.labels[step.id])
-    precision = counted(usual, "decimal place")
+    figures = method.settings.scratch_figures
+    if not figures:
+        return paragraph(_precision_rule(method), FIRST_RULE.format(r=method.labels["r"], extra=EXTRA_DECIMALS))
+    return paragraph(_precision_rule(method), SCRATCH_RULE.format(figures=in_words(figures)))
+
+
+def _precision_rule(method: Method) -> str:
+    usual, numbers = method.usual_precision, [step for step in method.asked if step.routes and not step.is_count]
+    other: dict[str, list[str]] = {}
+    for step in numbers:
+        asked = method.precision[step.id]
+        if _digits(asked) != _digits(usual):
+            shorter = asked.by_figures == usual.by_figures
+            other.setdefault(_digits(asked).split()[0] if shorter else _digits(asked), []).append(
+                method.labels[step.id]
+            )
+    precision = _digits(usual)
     if other:
-        exceptions = "; ".join(f"{listed(labels)} to {decimals}" for decimals, labels in other.items())
+        exceptions = "; ".join(f"{listed(labels)} to {digits}" for digits, labels in other.items())
         precision = f"{precision} ({exceptions})"
-    return paragraph(
-        f"Give answers to {precision}, and to at least two significant figures.",
-        "On the way, keep at least that many digits; more never hurt.",
-        f"If you take a shortcut through a value that this sheet does not ask for (such as {method.labels['r']}, a "
-        f"standard deviation, or a sum of squares from rounded means or residuals), keep {EXTRA_IN_SCRATCH} more "
-        "decimals there.",
+    if usual.by_figures:
+        return f"Give answers to {precision}."
+    enough = f"{capitalised(in_words(usual.enough))} significant figures are always enough." if usual.enough else ""
+    return paragraph(f"Give answers to {precision}, and to at least two significant figures.", enough)
+
+
+def _digits(asked: Precision) -> str:
+    return (
+        counted(asked.figures, "significant figure") if asked.by_figures else counted(asked.decimals, "decimal place")
     )
 
 

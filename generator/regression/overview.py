@@ -71,7 +71,11 @@ class Overview:
             area = 2 * reference.distributions.t_above(
                 abs(float(reference.number("t_b"))), float(reference.number("df"))
             )
-            p = f"< {SMALLEST_P}" if area < SMALLEST_P else ROUNDED + fixed(area, self.method.decimals["p_b"])
+            p = (
+                f"< {SMALLEST_P}"
+                if area < SMALLEST_P
+                else ROUNDED + fixed(area, self.method.precision["p_b"].places(area))
+            )
         return [
             ["Source", "Sum of squares", "df", "Mean square", "F", "p"],
             ["Regression", cell("ssr"), "1", cell("msr"), cell("f"), p],

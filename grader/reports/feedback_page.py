@@ -45,6 +45,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
             "title": exercise.title,
             "data": [[method.labels[v], *map(minus, getattr(problem, v))] for v in DATA],
             "steps": steps,
+            "calculations": [found.calculation for found in marked.steps],
             "numbered": [(method.step_numbers.get(s.id), row) for s, row in zip(method.asked, steps, strict=True)],
         })  # fmt: skip
     return render(

@@ -16,7 +16,7 @@ from handfit.core.model.printed_formulas import formula_text
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
 from handfit.core.model.steps import Kind, Step, Summary
-from handfit.core.model.worked_steps import equation_links, stated, work_out
+from handfit.core.model.worked_steps import worked_answer
 from handfit.core.text.phrases import listed
 from handfit.grader.answers.reading import try_reading
 from handfit.grader.answers.sheets import Answer
@@ -48,7 +48,7 @@ def hints(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> li
         case _:
             assert_never(step.kind)
     if method.settings.mode is Mode.PRACTICE:
-        found.append(sentences.HINT_ANSWER.format(working=_answer(reference, step)))
+        found.append(sentences.HINT_ANSWER.format(working=worked_answer(reference, step)))
     return found or [sentences.NO_HINT]
 
 
@@ -67,12 +67,6 @@ def _formula(method: Method, step: Step) -> str:
     if unasked := [formula_text(method, other) for other in method.scratch(step) if other.id in inputs]:
         return sentences.HINT_FORMULAS.format(formula=formula, others=listed(unasked))
     return sentences.HINT_FORMULA.format(formula=formula)
-
-
-def _answer(reference: Reference, step: Step) -> str:
-    if step.numeric:
-        return "".join(equation_links(reference, step, work_out(reference, step), TEXT))
-    return stated(reference, step)
 
 
 def _with_own_numbers(reference: Reference, step: Step, answers: Mapping[str, Answer]) -> list[str]:

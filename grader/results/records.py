@@ -25,6 +25,9 @@ class StepResult(NamedTuple):
     `explanation` stands beside the verdict, and never holds a right answer that the student did not write. `override`
     is an instructor's comment on a decision by hand, and the score is `set_by_hand` unless they only retyped the
     answer. A `borrowed` step rests on an earlier error. A `withheld` one has no verdict yet.
+
+    `calculation` is a heading, and then the lines that give the student's number or come nearest. They can hold right
+    answers, so only graded work has them.
     """
 
     step: str
@@ -42,6 +45,7 @@ class StepResult(NamedTuple):
     borrowed: bool = False
     withheld: bool = False
     set_by_hand: bool = False
+    calculation: tuple[str, ...] = ()
 
     @property
     def feedback(self) -> str:

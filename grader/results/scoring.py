@@ -10,12 +10,13 @@ from dataclasses import replace
 
 from handfit.core.feedback import sentences
 from handfit.core.feedback.advice import on_blank, on_unreadable
+from handfit.core.feedback.on_calculations import calculation_lines
 from handfit.core.feedback.on_findings import Explanations, on_own_work, on_unearned_credit
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.marking.engine import mark_readings
 from handfit.core.marking.findings import ColumnFinding, Finding, NumberFinding, OwnWork, Unmarked
 from handfit.core.marking.readings import Number, Reading
-from handfit.core.marking.search.evidence import BUDGET
+from handfit.core.marking.search.hypotheses import BUDGET
 from handfit.core.model.method import HasMethod, Method
 from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Kind, Step
@@ -34,8 +35,11 @@ def mark_problem(
     answers: Mapping[str, Answer | str],
     distributions: Distributions = COMPUTED,
     budget: int = BUDGET,
+    explain: bool = False,
 ) -> ProblemResult:
     """Mark typed answers, given by step id. `budget` bounds the search for rare ways of rounding.
+
+    With `explain`, each answer that is not simply right has the `calculation` behind its mark.
 
     >>> from handfit.core.regression.exercise import Exercise
     >>> data = Problem(("1", "2", "3", "4", "5"), ("5", "4", "5", "4", "2"))
@@ -57,6 +61,8 @@ def mark_problem(
             note = sentences.WRONG_AS_PERCENTAGE if finding.verdict is Verdict.WRONG else sentences.READ_AS_PERCENTAGE
             explanation = paragraph(explanation, note)
         results[name] = _step_result(method, step, answer, finding, explanation)
+        if explain:
+            results[name] = results[name]._replace(calculation=tuple(calculation_lines(findings, finding)))
     return _with_credit_earned(method, tuple(results[step.id] for step in method.asked), findings.own_work)
 
 

@@ -60,7 +60,7 @@ def _plain_sum(reference: Reference, column: Step, cells: str, typed: str) -> tu
     except Unreadable as reason:
         return Verdict.UNREADABLE, sentences.SUM_UNREADABLE.format(reason=reason)
     method, exact = reference.method, float(reference.column(column.id).total())
-    unit = 10.0 ** -method.decimals[column.id]
+    unit = 10.0 ** -reference.decimals(column.id)
     # Each row can be out by a unit for its own rounding and for each value that it uses. A slope's is multiplied by x.
     uses_slope = method.equation and method.equation.slope.step in column.formula.inputs
     drift = unit * sum(2 + (abs(float(x)) if uses_slope else 0) for x in reference.problem.x)

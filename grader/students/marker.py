@@ -128,14 +128,14 @@ class Marker:
         exercise, problem, typed = self.assignment.exercises[index], worksheet.problems[index], sheet.answers[index]
         in_force = overrides.in_force(self.overrides.get(student.id, ()), index, typed)
         answers = typed | {step: Answer(o.answer) for step, o in in_force.items() if o.answer is not None}
-        result = mark_problem(exercise, problem, answers, self.distributions)
+        result = mark_problem(exercise, problem, answers, self.distributions, explain=True)
         lost = [
             exercise.method.steps[s.step] for s in result.steps if s.lost and not s.in_doubt and s.step not in in_force
         ]
         doubts = overlooked(sheet, index, lost, Values.of(exercise.method, problem, self.distributions)) if lost else {}
         if doubts:
             answers |= doubts
-            result = mark_problem(exercise, problem, answers, self.distributions)
+            result = mark_problem(exercise, problem, answers, self.distributions, explain=True)
         result = self.classmates[index].checked(worksheet.id, answers, result)
         if in_force:
             result = replace(result, steps=tuple(overrides.overridden(step, in_force) for step in result.steps))

@@ -1,46 +1,51 @@
-"""Which value of each input a route is given. This is the rule for routes that magnify rounding."""
+"""Which value of each input a route is given."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from handfit.core.formulas.formula import Formula
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Kind, ReplayedIf, Route, Summary
 
 
 class Source(NamedTuple):
-    """Which values of a step a route takes as its input. Each source has a pool of its own.
+    """A step as the input of a route.
 
-    `Source("b")` is b as the student may have gone on with it. `Source("b", fine=True)` is b worked with two more
-    decimals. `Source("sse", excluded="ssr")` is SSE found without SSR, for when SSR is to be found from it.
+    `Source("b")` is b as the student went on with it. `Source("b", delicate=True)` is b worked afresh, with more care,
+    for a route that magnifies rounding. `Source("sse", excluded="ssr")` is SSE found without SSR, for when SSR is to be
+    found from it.
     """
 
     name: str
-    fine: bool = False
+    delicate: bool = False
     excluded: str = ""
 
 
 class Plan(NamedTuple):
-    """A route to a step, with the source of each input. `ahead` has those inputs that are later steps."""
+    """A route to a step, with the source of each input, and whether its own cells are `delicate`."""
 
     step: str
     route: Route
     inputs: list[Source]
-    ahead: list[str]
-    decimals: int
-    fine_cells: bool
-    formula: Formula
-    table: bool
-    """Whether it works through the rows again, after the sums that come straight from the data."""
+    delicate: bool
 
 
 @per_method
 def plans(method: Method, source: Source) -> list[Plan]:
-    every = [plan_of(method, source, route) for route in method.steps[source.name].routes]
-    if not source.excluded:
-        return every
-    return [plan for plan in every if not plan.ahead and source.excluded not in plan.formula.inputs]
+    step = method.steps[source.name]
+    return [
+        plan_of(method, source, route)
+        for route in step.routes
+        if source.excluded not in route.formula.inputs and _may_look_ahead(method, source, route)
+    ]
+
+
+def _may_look_ahead(method: Method, source: Source, route: Route) -> bool:
+    """Nobody finds a later step first, and works back, unless the sheet asks for it or for this one."""
+    later = method.ahead(method.steps[source.name], route)
+    if not later or source.excluded:
+        return not later
+    return method.asked_ids.issuperset(later) or (source.name in method.asked_ids and not route.replayed_if)
 
 
 @per_method
@@ -55,29 +60,10 @@ def plan_of(method: Method, source: Source, route: Route) -> Plan:
             inputs.append(Source(name))
             continue
         if other.search.shown_by:
-            finer = (source.fine or hidden) and asked.isdisjoint(other.search.shown_by)
+            delicate = (source.delicate or hidden) and asked.isdisjoint(other.search.shown_by)
         else:
             is_sum = other.summary in (Summary.TOTAL, Summary.ABOUT_MEANS)
-            finer = throughout or (source.fine and not is_sum)
+            delicate = throughout or (source.delicate and not is_sum)
         excluded = step.id if rank[name] > rank[step.id] else source.excluded
-        inputs.append(Source(name, finer, excluded if excluded and rank[name] > rank[excluded] else ""))
-    ahead = method.ahead(step, route)
-    table = route.formula.sums and not step.from_data
-    return Plan(
-        step.id, route, inputs, ahead, method.decimals[step.id], source.fine or throughout, route.formula, table
-    )
-
-
-class Ways(NamedTuple):
-    """A step's routes: the quick ones, those by a table, and those by way of a later step."""
-
-    quick: list[Plan]
-    tables: list[Plan]
-    ahead: list[Plan]
-
-
-@per_method
-def ways_to(method: Method, source: Source) -> Ways:
-    every = plans(method, source)
-    quick = [plan for plan in every if not plan.ahead and not plan.table]
-    return Ways(quick, [plan for plan in every if plan.table], [plan for plan in every if plan.ahead])
+        inputs.append(Source(name, delicate, excluded if excluded and rank[name] > rank[excluded] else ""))
+    return Plan(step.id, route, inputs, source.delicate or throughout)

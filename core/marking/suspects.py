@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
+from handfit.core.marking.causes import Blame
+from handfit.core.marking.search.accounts import Instead
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Kind, Mistake, Route, Step
 from handfit.core.model.values import Values
@@ -24,6 +26,9 @@ class Suspect(NamedTuple):
     @property
     def mistake(self) -> Mistake:
         return self.made[0][1]
+
+    def instead(self, blame: Blame) -> dict[str, Instead]:
+        return {step.id: Instead(blame, mistake.routes) for step, mistake in self.made}
 
     def values(self, known: Mapping[str, float], usual: Values) -> Iterator[float]:
         """What the mistake gives, with no rounding, from the `known` values. `usual` has the rest, worked rightly."""

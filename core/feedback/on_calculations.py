@@ -1,0 +1,96 @@
+"""The calculation behind a mark, line by line, so that a person can check it with a calculator.
+
+Unlike the words on a finding, these lines can hold right values that the student did not write.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from handfit.core.feedback import sentences
+from handfit.core.formulas.formula import is_column
+from handfit.core.formulas.rounding import Precision, RoundingMode, fixed, minus
+from handfit.core.formulas.typeset import TEXT, Printer
+from handfit.core.marking.causes import PenSlip
+from handfit.core.marking.findings import BoundFinding, ColumnFinding, Finding, Findings, LineFinding, NumberFinding
+from handfit.core.marking.search.calculations import parts_of, role_of
+from handfit.core.marking.search.candidates import LARGEST, Candidate, Worked
+from handfit.core.model.printed_formulas import in_symbols
+from handfit.core.model.steps import Kind, Route, Step, Summary
+from handfit.core.model.verdicts import Verdict
+from handfit.core.text.phrases import counted, listed
+
+SHOWN = Precision(decimals=0, figures=8)
+
+
+def calculation_lines(findings: Findings, finding: Finding) -> list[str]:
+    """A heading, and then a line for each value on the way. An answer that is simply right has none."""
+    if isinstance(finding, LineFinding):
+        finding = finding.worse.finding
+    elif isinstance(finding, ColumnFinding):
+        finding = finding.worst.finding
+    if not isinstance(finding, NumberFinding | BoundFinding) or not finding.calculation:
+        return []
+    gives_it = finding.verdict is not Verdict.WRONG or (
+        isinstance(finding, NumberFinding) and any(not isinstance(cause, PenSlip) for cause in finding.causes)
+    )
+    lines = dict.fromkeys(line for part in parts_of(finding.calculation) for line in _lines(findings, part))
+    return [sentences.GIVES_IT if gives_it else sentences.COMES_NEAREST, *lines] if lines else []
+
+
+def _lines(findings: Findings, part: Candidate) -> Iterator[str]:
+    method, role = findings.truth.method, role_of(part)
+    step = method.steps.get(role.step)
+    if not step or step.kind is Kind.COLUMN:
+        cells = "; ".join(minus(_digits(cell)) for cell in part.value)
+        yield sentences.TAKEN_AS.format(step=method.labels[role.step], value=cells)
+        return
+    label, written = _label(findings, step), findings.numbers.get(step.id)
+    slots = {"step": label, "value": minus(_digits(part.value))}
+    if not isinstance(part, Worked):
+        if not written or written.written.value != part.value:
+            yield (sentences.LONGER_NUMBER if written else sentences.TAKEN_AS).format(**slots)
+    elif role.route:
+        if step.summary is not Summary.ROW_COUNT:
+            yield _worked_line(findings, step, part, role.route)
+    elif part.value != part.inputs[1].value:
+        yield sentences.ROUNDED_TO.format(**slots)
+
+
+def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -> str:
+    method, formula = findings.truth.method, worked.formula
+    roundings, inputs = worked.inputs[: formula.levels], worked.inputs[formula.levels :]
+    named = zip(formula.inputs, inputs, strict=True)
+    numbers = {name: _digits(one.value) for name, one in named if not is_column(name) and name in method.labels}
+    in_words = next((mistake.in_words for mistake in step.mistakes if route in mistake.routes), "")
+    links = [_label(findings, step), in_words or in_symbols(method, formula, TEXT)]
+    if numbers and not in_words:
+        links.append(Printer(TEXT, method.symbols, numbers)(formula.tree))
+    result = minus(_digits(worked.value))
+    sign = "=" if math.isclose(float(_digits(worked.value)), worked.value, rel_tol=1e-12) else "≈"
+    line = " = ".join(link for link in dict.fromkeys(links) if link != result) + f" {sign} {result}"
+    ways = dict.fromkeys(_way(*one.about) for one in roundings if isinstance(one.about, tuple))
+    if not ways or formula.plain(*[one.value for one in inputs]) == worked.value:
+        return line
+    return (sentences.CELLS_ROUNDED if formula.terms else sentences.PARTS_ROUNDED).format(line=line, how=listed(ways))
+
+
+def _label(findings: Findings, step: Step) -> str:
+    label = findings.truth.method.labels[step.id]
+    return sentences.IN_A_ROW.format(value=label, row=step.name) if step.kind is Kind.CELL else label
+
+
+def _way(mode: RoundingMode, precision: Precision) -> str:
+    if precision.figures > 2 and precision.decimals <= 0:
+        digits = counted(precision.figures, "significant figure")
+    else:
+        digits = counted(precision.decimals, "decimal place")
+    return (sentences.CUT_OFF_AT if mode is RoundingMode.CUT else sentences.ROUNDED_AT).format(digits=digits)
+
+
+def _digits(value: float) -> str:
+    if not 1 / LARGEST < abs(value) < 1e15:
+        return f"{value:.8g}"
+    text = fixed(value, SHOWN.places(value))
+    return text.rstrip("0").rstrip(".") if "." in text else text

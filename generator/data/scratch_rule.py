@@ -1,0 +1,50 @@
+"""Find how many significant figures scratch work must keep on an exercise's data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+
+from handfit.core.formulas.rounding import Precision, Window
+from handfit.core.marking.search.accounts import FAULTLESS
+from handfit.core.marking.search.evidence import Evidence
+from handfit.core.marking.search.habits import PRINTED_RULE, UP, Habit
+from handfit.core.marking.search.hypotheses import Search
+from handfit.core.marking.search.plans import Source
+from handfit.core.model.problem import Problem
+from handfit.core.model.settings import SCRATCH_FIGURES
+from handfit.core.model.values import Values
+from handfit.core.regression.exercise import Exercise
+
+MOST_DRIFT = 0.01
+MOST_FIGURES = 12
+SAMPLE = 30
+"""So many data sets stand for a class. Marking follows the printed rule on any data, however far it drifts."""
+
+
+def with_scratch_rule(exercise: Exercise, problems: Iterable[Problem]) -> Exercise:
+    return replace(exercise, scratch_figures=figures_needed(exercise, problems))
+
+
+def figures_needed(exercise: Exercise, problems: Iterable[Problem]) -> int:
+    """The fewest figures with which rounding leaves each value within 1% or a unit, by any of its routes."""
+    figures = SCRATCH_FIGURES
+    for problem in {(problem.x, problem.y): problem for problem in islice(problems, SAMPLE)}.values():
+        truth = Values.of(exercise.method, problem)
+        while figures < MOST_FIGURES and _drifts(truth, figures):
+            figures += 1
+    return figures
+
+
+def _drifts(truth: Values, figures: int) -> bool:
+    working = Search(Evidence(truth)).working(
+        FAULTLESS, Habit(PRINTED_RULE, Precision(figures=figures), steady=UP, routes=1)
+    )
+    for step in (step for step in map(truth.method.steps.__getitem__, truth.method.needed) if step.numeric):
+        right = truth[step.id]
+        unit = 10.0 ** -truth.method.precision[step.id].places(right)
+        allowed = Window.around(right, max(MOST_DRIFT * abs(right), unit))
+        if not all(allowed.holds(end) for results in working.results(Source(step.id)) for end in results.ends):
+            return True
+    return False
