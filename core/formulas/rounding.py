@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from math import trunc
 from typing import NamedTuple
 
@@ -75,6 +75,7 @@ def rounder(mode: RoundingMode, *precisions: Precision) -> Callable[[float], flo
     push = {RoundingMode.CUT: SLACK, RoundingMode.AWAY: 1 - SLACK}.get(mode, 0.5 + SLACK)
     scales: dict[int, float] = {}
 
+    @lru_cache(maxsize=256)
     def rounded(value: float) -> float:
         decade = bisect(DECADES, abs(value))
         if decade not in scales:

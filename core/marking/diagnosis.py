@@ -21,6 +21,8 @@ NEAR = 0.15
 """How far, as a share of the written number, rounding can move what a mistake gives."""
 FAR_FROM_SLIPS = 0.12
 """A number this far from the right one is unlikely to be an arithmetic slip that meets a mistake by chance."""
+SHARP = 0.007
+"""Nearer than that, a number shows a mistake in scratch work only if its digits fix it to within this share."""
 
 
 class Diagnosis(NamedTuple):
@@ -56,11 +58,12 @@ def _method_mistakes(search: Search, own: Account, step: Step, written: Written)
         right = 0.0
     reach = max(NEAR * abs(written.value) + 3 * (window.high - window.low), 0.03 * abs(right))
     far = abs(written.value - right) > FAR_FROM_SLIPS * abs(right)
+    sharp = window.high - window.low < SHARP * abs(written.value)
     near = [
         suspect
         for suspect in suspects(method, step, frozenset(evidence.written))
         if far or not suspect.mistake.only_if_far
-        if not suspect.routes or _plausible(search, suspect, step, far)
+        if not suspect.routes or ((far or sharp) and _plausible(search, suspect, step, far))
         if any(abs(value - written.value) <= reach for value in suspect.values(known, usual))
     ]
     blame = frozenset([step.id])

@@ -67,7 +67,7 @@ class Judge:
     def _record(self, step: Step, finding: NumberFinding) -> NumberFinding:
         self.evidence.written[step.id], self.findings[step.id] = finding.written, finding
         self.search.forget(step.id)
-        if finding.verdict is not CORRECT and len(self.search.accounts) == 1:
+        if finding.verdict is not CORRECT and self.search.accounts == [FAULTLESS]:
             self.search.prefer(AS_WRITTEN)
         return finding
 
@@ -80,6 +80,7 @@ class Judge:
             return None
         if found.blame and not found.drifted:
             self.search.prefer(found.account)
+            self.search.accounts = [one for one in self.search.accounts if one.goes_on_with(found.blame)]
         verdict = Verdict.IMPRECISE if found.drifted else Verdict.CARRIED if found.blame else CORRECT
         coarse = found.habit.cost > PRINTED_RULE
         return NumberFinding(verdict, written, found.blame, (), found.calculation, coarse=coarse, drifted=found.drifted)

@@ -57,11 +57,12 @@ def shared_cause(search: Search, own: Account, earlier: Step, step: Step) -> Sha
 def _scratch_mistake(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
     """A known mistake anywhere in the scratch work behind both. Off the usual routes, one answer could not show it."""
     method, written = search.method, search.evidence.written
+    window = search.evidence.window(earlier, written[earlier.id])
     behind = (method.sources[earlier.id] & method.sources[step.id] & method.steps.keys()) - written.keys()
     for place in sorted(map(method.steps.__getitem__, behind), key=lambda one: -method.rank[one.id]):
         for mistake in place.mistakes:
             account = own.supposing({place.id: Instead(frozenset([earlier.id]), mistake.routes)})
-            if search.exhausted or not search.comes_near(earlier, account):
+            if search.exhausted or not search.comes_near(earlier, window, account, 0.002):
                 continue
             if (first := _gives(search, account, earlier)) and (second := _gives(search, account, step)):
                 return SharedCause([WrongMethod(mistake, (place,))], [account], (first, second))

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from handfit.core.formulas.rounding import Precision, Window
+from handfit.core.formulas.rounding import Precision, RoundingMode, Window
 from handfit.core.marking.search.accounts import FAULTLESS
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.habits import PRINTED_RULE, UP, Habit
+from handfit.core.marking.search.habits import CUT, PRINTED_RULE, UP, Habit
 from handfit.core.marking.search.hypotheses import Search
 from handfit.core.marking.search.plans import Source
 from handfit.core.model.problem import Problem
@@ -32,14 +32,14 @@ def figures_needed(exercise: Exercise, problems: Iterable[Problem]) -> int:
     figures = SCRATCH_FIGURES
     for problem in {(problem.x, problem.y): problem for problem in islice(problems, SAMPLE)}.values():
         truth = Values.of(exercise.method, problem)
-        while figures < MOST_FIGURES and _drifts(truth, figures):
+        while figures < MOST_FIGURES and any(_drifts(truth, figures, mode) for mode in (CUT, UP)):
             figures += 1
     return figures
 
 
-def _drifts(truth: Values, figures: int) -> bool:
+def _drifts(truth: Values, figures: int, mode: RoundingMode) -> bool:
     working = Search(Evidence(truth)).working(
-        FAULTLESS, Habit(PRINTED_RULE, Precision(figures=figures), steady=UP, routes=1)
+        FAULTLESS, Habit(PRINTED_RULE, Precision(figures=figures), steady=mode, routes=1)
     )
     for step in (step for step in map(truth.method.steps.__getitem__, truth.method.needed) if step.numeric):
         right = truth[step.id]

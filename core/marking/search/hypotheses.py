@@ -91,7 +91,7 @@ class Search:
                 found = Explanation(calculation, account, habit, blame)
                 if habit.steady and not self._is_steady(account, habit):
                     break
-                if habit.drift == math.inf or self._allowed(step, unrounded(calculation), habit).holds(
+                if habit.drift == math.inf or self._allowed(step, unrounded(calculation), habit.drift).holds(
                     calculation.value
                 ):
                     return found
@@ -135,7 +135,7 @@ class Search:
             return window.shared_with(number.rounded_from(self.method.precision[step.id], habit.steady))
         if habit is ANY_COARSE_MIX:
             right = self.likeliest(step, account).value if account.follows else self.evidence.truth[step.id]
-            allowed = self._allowed(step, right, habit)
+            allowed = self._allowed(step, right, habit.drift)
             return (
                 window.shared_with(allowed)
                 if isinstance(number, Window) or allowed.holds(number.value)
@@ -143,21 +143,20 @@ class Search:
             )
         return window
 
-    def _allowed(self, step: Step, right: float, habit: Habit) -> Window:
+    def _allowed(self, step: Step, right: float, share: float) -> Window:
         """How far a habit may move a value. A value near zero may move by a unit, however large a share that is."""
         unit = 10.0 ** -self.method.precision[step.id].places(right) if abs(right) < LARGEST else 0
-        return Window.around(right, max(habit.drift * abs(right), 1.5 * unit))
+        return Window.around(right, max(share * abs(right), 1.5 * unit))
 
     def likeliest(self, step: Step, account: Account) -> Candidate:
         """A step by its usual route, with no rounding but what the sheet shows."""
         usual = next(self.working(account, NO_ROUNDING).results(Source(step.id)))
         return Narrowed(usual, self.work).likeliest() if usual.ends else usual
 
-    def comes_near(self, step: Step, account: Account) -> bool:
-        """A quick test: whether any routes at all, with no rounding, may give about the written number."""
-        number = self.evidence.written[step.id]
-        window = self.evidence.window(step, number).widened(UNDECIDED * abs(number.value))
-        return any(self._calculations(step, window, account, ANY_ROUTES))
+    def comes_near(self, step: Step, window: Window, account: Account, share: float) -> bool:
+        """A quick test: whether any routes at all, with no rounding, come within this share of a window."""
+        margin = self._allowed(step, max(map(abs, window)), share)
+        return any(self._calculations(step, window.widened((margin.high - margin.low) / 2), account, ANY_ROUTES))
 
     def nearest(self, step: Step, value: float, own: Account) -> Candidate | None:
         """Of a step's routes from the sheet's numbers, the first that comes about as near to a value as any does."""
@@ -170,6 +169,8 @@ class Search:
 
     def _calculations(self, step: Step, window: Window, account: Account, habit: Habit) -> Iterator[Candidate]:
         if window.low > window.high:
+            return
+        if habit.drift < math.inf and not habit.steady and not self.comes_near(step, window, account, habit.drift):
             return
         close = CLOSE * min(map(abs, window))
         if step.from_data or window.high - window.low > 2 * close:
