@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 from xml.etree import ElementTree
 
-from students import LONG, SHORT, Student, exact
+from students import LONG, SHORT, Student, exact, printed_rule
 
 import handfit
 
@@ -53,12 +53,13 @@ def scored(clean, asked, questions, seed):
         issued = handfit.generate(f"{folder}/e.yaml", f"{folder}/hw", count=questions, seed=seed, formats=[])
         bank = ElementTree.parse(handfit.export_moodle(issued.folder).path).getroot().findall("question")[1:]
     rng, refused, passed = random.Random(seed), [], []
+    rule = printed_rule(issued.assignment.exercises[0].scratch_figures)
     for question, student in zip(bank, issued.assignment.students, strict=True):
         x, y = student.problems[0].x, student.problems[0].y
         found = {step: alternatives for step, (_, alternatives) in zip(asked, blanks(question), strict=True)}
         key = exact(x, y, asked, rng)
         for _ in range(5):
-            for step, typed in Student(x, y, asked, rng).sheet().items():
+            for step, typed in Student(x, y, asked, rng, scratch=rule).sheet().items():
                 refused += [respond(found[step], typed)[0] < 1] if "<" not in typed else []
                 slip = key[step] * (1 + rng.choice([-1, 1]) * rng.uniform(0.01, 0.1))
                 passed += [respond(found[step], f"{slip:.2f}")[0] > 0] if abs(slip - key[step]) > 0.02 else []

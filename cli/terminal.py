@@ -95,7 +95,7 @@ def show_explained(explained: Explained) -> None:
         for line in lines:
             say(f"  {line}")
     say()
-    say("From the data, with nothing rounded:")
+    say("The right answer, from the data:")
     say(f"  {explained.right_answer}")
 
 

@@ -77,6 +77,8 @@ def _method_mistakes(search: Search, own: Account, step: Step, written: Written)
     for number, habits in attempts:
         found: dict[str, Diagnosis] = {}
         for suspect, account in tried:
+            if suspect.routes and number is coarse:
+                continue
             given = None if suspect.mistake.id in found else search.explain(step, number, habits, [account])
             if given and not given.drifted:
                 found[suspect.mistake.id] = _diagnosis(suspect, step, given.calculation)
@@ -124,13 +126,16 @@ def _slips(search: Search, own: Account, step: Step, written: Written) -> Iterat
         if any(map(window.holds, rights)):
             yield Diagnosis(PenSlip.DECIMAL_POINT)
             break
-    if written.decimals <= max(asked.places(written.value), 0) + 4:
-        shown = max(written.decimals, written.checked_places(asked))
-        if any(_transposed(fixed(written.value, shown), fixed(right, shown)) for right in rights):
-            yield Diagnosis(PenSlip.TRANSPOSED)
+    if any(is_transposed(written, right, asked) for right in rights):
+        yield Diagnosis(PenSlip.TRANSPOSED)
 
 
-def _transposed(typed: str, right: str) -> bool:
+def is_transposed(written: Written, value: float, asked: Precision) -> bool:
+    """Whether a number is this value with two neighbouring digits the wrong way round."""
+    places = max(written.decimals, written.checked_places(asked))
+    if places > max(asked.places(value), 0) + 4:
+        return False
+    typed, right = fixed(written.value, places), fixed(value, places)
     if len(typed) != len(right) or typed.find(".") != right.find("."):
         return False
     one, other = typed.replace(".", ""), right.replace(".", "")

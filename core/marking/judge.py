@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from handfit.core.formulas.rounding import Written
 from handfit.core.marking.causes import WrongMethod
-from handfit.core.marking.diagnosis import diagnose
+from handfit.core.marking.diagnosis import diagnose, is_transposed
 from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.accounts import AS_WRITTEN, FAULTLESS, Account
 from handfit.core.marking.search.evidence import Evidence
@@ -89,6 +89,9 @@ class Judge:
         return self._explained(step, written, self.search.explain(step, written, lawful(self.method)))
 
     def _rounded_coarsely(self, step: Step, written: Written) -> NumberFinding | None:
+        """Two swapped digits are likelier than coarse rounding that happens to give the same."""
+        if is_transposed(written, self.evidence.truth[step.id], self.method.precision[step.id]):
+            return None
         return self._explained(step, written, self.search.explain(step, written, forgiven(self.method)))
 
     def _too_short(self, step: Step, written: Written) -> NumberFinding | None:
@@ -114,7 +117,7 @@ class Judge:
         if drifted and not diagnoses:
             return self._record(step, drifted)
         if not diagnoses and any(not self.findings[other.id].causes for other in wrong):
-            self.search.work.left -= BUDGET // 4  # A sheet of unexplained errors repays little searching.
+            self.search.work.left -= BUDGET // 2  # A sheet of unexplained errors repays little searching.
         nearest = (diagnoses and diagnoses[0].calculation) or self.search.nearest(step, written.value, own)
         finding = NumberFinding(Verdict.WRONG, written, causes=[d.cause for d in diagnoses], calculation=nearest)
         self._record(step, finding)

@@ -37,7 +37,8 @@ BRIDGED = 2
 DENSE = 0.004
 """Results within `BRIDGED` units and this share of each other have others between them, which are not listed."""
 MISTAKEN_DENSE = 0.03
-LIKELIEST = 12
+SCRATCH = 0.0005
+"""The share by which keeping four figures in scratch work usually moves a result."""
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
 DECISIONS = {True: "Reject the null hypothesis", False: "Do not reject the null hypothesis"}
 
@@ -134,13 +135,13 @@ class Cloze:
         asked = method.precision[step.id]
         decimals = shown_places(right, asked)
         honest = [right, *self.honest.every_result(step)]
+        honest += [] if step.from_data else [value * (1 + side * SCRATCH) for value in honest for side in (-1, 1)]
         honest += [-right] if step.kind is Kind.CRITICAL else []
         accepted = [f"{fixed(right, decimals)}:{'0' if step.is_count else fixed(10.0**-decimals / 2, decimals + 1)}"]
-        # An answer that stops where it may is rounded from the same results.
-        fewest = min(asked.places(right), Precision(figures=asked.enough).places(right) if asked.enough else decimals)
+        enough = Precision(figures=asked.enough) if asked.enough else asked
+        fewest = min(decimals, enough.places(right))
         if not step.is_count:
-            accepted += _ranges(honest, decimals, 0 if step.from_data else DENSE)
-            accepted += [f"{text}:0" for text in _stopping_early(honest, range(fewest, decimals))]
+            accepted += _ranges(honest, decimals, 0 if step.from_data else DENSE, fewest=fewest)
         accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []
         alternatives = [f"={answer}" for answer in accepted]
         share = round(100 * method.credit[Verdict.IMPRECISE])
@@ -180,23 +181,26 @@ def _feedback(method: Method, step: Step) -> list[str]:
     return list(map(_inside_blank, [*known, use_formula(method, step) or sentences.QUIZ_NOT_RIGHT]))
 
 
-def _stopping_early(values: Sequence[float], places: range) -> list[str]:
-    """The likeliest of some values, rounded or cut off at each of these places."""
-    ways = [(rounder(mode, Precision(at)), at) for at in places for mode in (RoundingMode.HALF_UP, RoundingMode.CUT)]
-    return list(dict.fromkeys(fixed(way(value), at) for way, at in ways for value in values[:LIKELIEST]))
+def _ranges(
+    values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1, fewest: int | None = None
+) -> list[str]:
+    """Moodle's `middle:tolerance` for the typed numbers that round to what some value is rounded or cut off to.
 
-
-def _ranges(values: Iterable[float], decimals: int, dense: float = 0, scale: int = 1) -> list[str]:
-    """Moodle's `middle:tolerance` for the typed numbers that round to what some value is rounded or cut off to."""
-    per_unit, runs = 10.0**decimals * (1 + 1e-12), []
+    If a number may stop at the `fewest` places, all that lies between it and the value is taken too.
+    """
+    per_unit = 10.0**decimals * (1 + 1e-12)
     scaled = [value * per_unit for value in values]
-    first, *rest = sorted({*map(round, scaled), *map(int, scaled)})
-    last = first
-    for units in rest:
-        if units - last > BRIDGED + dense * abs(units):
+    spans = {(units, units) for units in (*map(round, scaled), *map(int, scaled))}
+    if fewest is not None and (size := 10 ** (decimals - fewest)) > 1:
+        stops = ((units, stop(units / size) * size) for units, _ in spans for stop in (round, int))
+        spans = {(min(ends), max(ends)) for ends in stops}
+    (first, last), *rest = sorted(spans)
+    runs = []
+    for low, high in rest:
+        if low - last > BRIDGED + dense * abs(low):
             runs.append((first, last))
-            first = units
-        last = units
+            first = low
+        last = max(last, high)
     runs.append((first, last))
     form, half = ":".join([f"%.{max(decimals + 1, 0)}f"] * 2), scale / 2 / 10.0**decimals
     return [form % ((first + last) * half, (last - first + 1) * half) for first, last in runs]

@@ -27,7 +27,7 @@ from handfit.core.marking.search.plans import Source
 from handfit.core.model.steps import Step
 from handfit.core.model.verdicts import Verdict
 
-BUDGET = 40_000
+BUDGET = 32_000
 """Formulas that may be worked out for one problem. Past it, only the likeliest hypotheses are tried."""
 SHARE = 6
 """One hypothesis may use at most this fraction of the budget on one number."""
