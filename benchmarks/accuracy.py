@@ -203,7 +203,7 @@ class Trial:
             INVENTED, self.mark(invented(self.problem.x, self.problem.y, self.asked, self.rng)).score / len(self.asked)
         )
 
-    ANYWHERE = (faultless, few_figures, few_decimals, slip, two_slips, mistake)
+    QUICK, SLOW = (faultless, slip, mistake), (few_figures, few_decimals, two_slips)
 
 
 def usual(setting, sheets, seed):
@@ -221,22 +221,29 @@ def usual(setting, sheets, seed):
         other = problems[rng.choice([name for name in problems if name != student])]
         trial = Trial(exercise, problems[student], rng, seen, partial(classmates.checked, student))
         trial.run(
-            *Trial.ANYWHERE, partial(Trial.first_rule, stored=stored), partial(Trial.copied, other=other), Trial.made_up
+            *Trial.QUICK,
+            *Trial.SLOW,
+            partial(Trial.first_rule, stored=stored),
+            partial(Trial.copied, other=other),
+            Trial.made_up,
         )
     return seen
 
 
 def unusual(column, sheets, seed):
-    """Any choice of steps, or data of any scale. The data are not screened, and each set has its own rule."""
+    """Any choice of steps, or data of any scale. The data are not screened, and each set has its own rule.
+
+    The slow measures, which have no target here, are taken on one data set in four.
+    """
     rng, seen = random.Random(f"{column}{seed}"), defaultdict(list)
-    for _ in range(sheets):
+    for number in range(sheets):
         asked, scales = rng.choice([SHORT, LONG]), (rng.choice(X_SCALES), rng.choice(Y_SCALES))
         if column == ANY_STEPS:
             asked, scales = any_steps(rng), (X_SCALES[0], Y_SCALES[0])
         problem = any_data(rng, rng.randint(5, 15), *scales)
         with suppress(Stuck, ZeroDivisionError):
             exercise = with_scratch_rule(Exercise(steps=tuple(asked)), [problem])
-            Trial(exercise, problem, rng, seen).run(*Trial.ANYWHERE)
+            Trial(exercise, problem, rng, seen).run(*Trial.QUICK, *(() if number % 4 else Trial.SLOW))
     return seen
 
 

@@ -16,6 +16,7 @@ from handfit.core.marking.causes import PenSlip
 from handfit.core.marking.findings import BoundFinding, ColumnFinding, Finding, Findings, LineFinding, NumberFinding
 from handfit.core.marking.search.calculations import parts_of, role_of
 from handfit.core.marking.search.candidates import LARGEST, Candidate, Worked
+from handfit.core.marking.search.habits import Way
 from handfit.core.model.printed_formulas import in_symbols
 from handfit.core.model.steps import Kind, Route, Step, Summary
 from handfit.core.model.verdicts import Verdict
@@ -24,19 +25,28 @@ from handfit.core.text.phrases import counted, listed
 SHOWN = Precision(decimals=0, figures=8)
 
 
-def calculation_lines(findings: Findings, finding: Finding) -> list[str]:
+def calculation_lines(findings: Findings, step: Step, finding: Finding) -> list[str]:
     """A heading, and then a line for each value on the way. An answer that is simply right has none."""
-    if isinstance(finding, LineFinding):
-        finding = finding.worse.finding
-    elif isinstance(finding, ColumnFinding):
-        finding = finding.worst.finding
+    if isinstance(finding, LineFinding | ColumnFinding):
+        step, finding = finding.worse if isinstance(finding, LineFinding) else finding.worst
     if not isinstance(finding, NumberFinding | BoundFinding) or not finding.calculation:
         return []
-    gives_it = finding.verdict is not Verdict.WRONG or (
-        isinstance(finding, NumberFinding) and any(not isinstance(cause, PenSlip) for cause in finding.causes)
-    )
+    if step.formula.text in step.formula.inputs:  # A coefficient of the equation is only a copy.
+        return []
     lines = dict.fromkeys(line for part in parts_of(finding.calculation) for line in _lines(findings, part))
-    return [sentences.GIVES_IT if gives_it else sentences.COMES_NEAREST, *lines] if lines else []
+    return [_heading(findings, step, finding, finding.calculation.value), *lines] if lines else []
+
+
+def _heading(findings: Findings, step: Step, finding: NumberFinding | BoundFinding, result: float) -> str:
+    if isinstance(finding, BoundFinding):
+        return sentences.COMES_NEAREST if finding.verdict is Verdict.WRONG else sentences.GIVES_IT
+    if finding.verdict is Verdict.WRONG and all(isinstance(cause, PenSlip) for cause in finding.causes):
+        return sentences.COMES_NEAREST
+    asked = findings.truth.method.precision[step.id]
+    windows = finding.written.window(asked), finding.written.coarse_window(asked)
+    return (
+        sentences.GIVES_IT if any(window and window.holds(result) for window in windows) else sentences.ALL_BUT_GIVES_IT
+    )
 
 
 def _lines(findings: Findings, part: Candidate) -> Iterator[str]:
@@ -55,7 +65,9 @@ def _lines(findings: Findings, part: Candidate) -> Iterator[str]:
         if step.summary is not Summary.ROW_COUNT:
             yield _worked_line(findings, step, part, role.route)
     elif part.value != part.inputs[1].value:
-        yield sentences.ROUNDED_TO.format(**slots)
+        way = part.inputs[0].about
+        cut = isinstance(way, Way) and way.mode is RoundingMode.CUT
+        yield (sentences.CUT_OFF_TO if cut else sentences.ROUNDED_TO).format(**slots)
 
 
 def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -> str:
@@ -63,6 +75,9 @@ def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -
     roundings, inputs = worked.inputs[: formula.levels], worked.inputs[formula.levels :]
     named = zip(formula.inputs, inputs, strict=True)
     numbers = {name: _digits(one.value) for name, one in named if not is_column(name) and name in method.labels}
+    for name, one in zip(formula.inputs, inputs, strict=True):
+        if is_column(name) and f"{name}[" in formula.text:
+            numbers |= {f"{name}[{row}]": _digits(cell) for row, cell in enumerate(one.value)}
     in_words = next((mistake.in_words for mistake in step.mistakes if route in mistake.routes), "")
     links = [_label(findings, step), in_words or in_symbols(method, formula, TEXT)]
     if numbers and not in_words:
@@ -70,7 +85,7 @@ def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -
     result = minus(_digits(worked.value))
     sign = "=" if math.isclose(float(_digits(worked.value)), worked.value, rel_tol=1e-12) else "≈"
     line = " = ".join(link for link in dict.fromkeys(links) if link != result) + f" {sign} {result}"
-    ways = dict.fromkeys(_way(*one.about) for one in roundings if isinstance(one.about, tuple))
+    ways = dict.fromkeys(_way(*one.about) for one in roundings if isinstance(one.about, Way))
     if not ways or formula.plain(*[one.value for one in inputs]) == worked.value:
         return line
     return (sentences.CELLS_ROUNDED if formula.terms else sentences.PARTS_ROUNDED).format(line=line, how=listed(ways))
@@ -82,10 +97,13 @@ def _label(findings: Findings, step: Step) -> str:
 
 
 def _way(mode: RoundingMode, precision: Precision) -> str:
-    if precision.figures > 2 and precision.decimals <= 0:
-        digits = counted(precision.figures, "significant figure")
+    figures, decimals = counted(precision.figures, "significant figure"), counted(precision.decimals, "decimal place")
+    if precision.figures and precision.decimals <= 0:
+        digits = figures
+    elif precision.decimals < 0:
+        digits = sentences.MULTIPLES_OF.format(size=10**-precision.decimals)
     else:
-        digits = counted(precision.decimals, "decimal place")
+        digits = sentences.AT_LEAST.format(decimals=decimals, figures=figures) if precision.figures else decimals
     return (sentences.CUT_OFF_AT if mode is RoundingMode.CUT else sentences.ROUNDED_AT).format(digits=digits)
 
 

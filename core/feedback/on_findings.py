@@ -12,7 +12,7 @@ from handfit.core.errors import assert_never
 from handfit.core.feedback import sentences
 from handfit.core.feedback.advice import decision_rule, option_advice, use_formula
 from handfit.core.feedback.on_causes import on_causes
-from handfit.core.formulas.rounding import LEAST_PRECISION, Written, fixed, minus
+from handfit.core.formulas.rounding import Written, fixed, minus
 from handfit.core.marking.findings import (
     WORST_FIRST,
     BoundFinding,
@@ -143,8 +143,7 @@ class Explanations:
     def _guidance(self, step: Step, written: Written) -> list[str]:
         """With no known cause: the formula, and which of its inputs were right."""
         right = self.truth[step.id]
-        one_figure = not step.is_count and 0 <= written.decimals < LEAST_PRECISION.places(right)
-        if one_figure and abs(written.value - right) <= 0.5 * 10.0**-written.decimals:
+        if not step.is_count and written.is_one_figure_of(right):
             return [sentences.TOO_SHORT_TO_MARK, self._precision(step, right)]
         inputs = [name for name in self.method.printed_inputs(step) if name in self.numbers]
         words = [use_formula(self.method, step)]
@@ -258,8 +257,4 @@ class Explanations:
         return sentence.format(step=label, limit=minus(f"{low:g}"))
 
     def _has_drifted(self, step: Step, written: Written) -> bool:
-        right = self.truth[step.id]
-        gap = abs(written.value - right)
-        if gap <= DRIFT * abs(right):
-            return False
-        return gap > 2 * 10.0 ** -self.method.precision[step.id].places(right)
+        return not self.method.precision[step.id].near(self.truth[step.id], DRIFT, 2).holds(written.value)

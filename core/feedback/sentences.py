@@ -147,14 +147,18 @@ TYPE_LETTER = "Type one letter, from A to D."
 
 # The calculation behind a mark.
 GIVES_IT = "A calculation that gives this answer"
+ALL_BUT_GIVES_IT = "A calculation that comes so near this answer that further rounding can explain the rest"
 COMES_NEAREST = "No calculation was found that gives this answer. The nearest"
 TAKEN_AS = "{step} is taken as {value}"
 LONGER_NUMBER = "{step} is {value} before it is rounded for the sheet"
 ROUNDED_TO = "{step} is rounded to {value}"
+CUT_OFF_TO = "{step} is cut off to {value}"
 CELLS_ROUNDED = "{line}, with the values in each row {how}"
 PARTS_ROUNDED = "{line}, with a part of it {how}"
 ROUNDED_AT = "rounded to {digits}"
 CUT_OFF_AT = "cut off at {digits}"
+AT_LEAST = "{decimals} but at least {figures}"
+MULTIPLES_OF = "multiples of {size}"
 
 # Beside the marking.
 WITHHELD = "A choice is marked only after you hand in."

@@ -55,7 +55,20 @@ class Precision(NamedTuple):
         return max(decimals, figures - 1 - math.floor(math.log10(size) + 1e-12))
 
     def longer(self, digits: int) -> Precision:
-        return Precision(self.decimals + digits * (not self.by_figures), self.figures and self.figures + digits)
+        decimals = self.decimals if self.by_figures else self.decimals + digits
+        return Precision(decimals, self.figures + digits if self.figures else 0)
+
+    def fewest_places(self, value: float) -> int:
+        """The place at which an answer may stop."""
+        return min(self.places(value), Precision(figures=self.enough).places(value) if self.enough else EXACT)
+
+    def unit(self, value: float) -> float:
+        """The size of a value's last place."""
+        return 10.0 ** -self.places(value)
+
+    def near(self, value: float, share: float, units: float) -> Window:
+        """What lies within a share of a value, or within so many units of its last place if that is further."""
+        return Window.around(value, max(share * abs(value), units * self.unit(value)))
 
 
 LEAST_PRECISION = Precision(figures=FEWEST_FIGURES)
@@ -110,6 +123,9 @@ class Window(NamedTuple):
         return Window(max(self.low, other.low), min(self.high, other.high))
 
 
+EMPTY = Window(1, 0)
+
+
 class Written(NamedTuple):
     """A number as a student wrote it: its value, and how many decimals it shows."""
 
@@ -129,13 +145,19 @@ class Written(NamedTuple):
             place -= 1
         return place
 
+    def is_one_figure_of(self, value: float) -> bool:
+        """Whether it is that value, rounded until fewer than two significant figures are left."""
+        return (
+            0 <= self.decimals < LEAST_PRECISION.places(value) and abs(self.value - value) <= 0.5 * 10.0**-self.decimals
+        )
+
     def checked_places(self, asked: Precision) -> int:
         """The place up to which it must be right. Digits before the point are checked even if fewer are asked."""
         places = asked.places(self.value)
         if places < 0:
             return max(places, min(self.last_place, 0))
         if asked.enough and (self.decimals < places or not self.decimals):
-            return min(places, max(self.last_place, Precision(figures=asked.enough).places(self.value)))
+            return min(places, max(self.last_place, asked.fewest_places(self.value)))
         return places
 
     def window(self, asked: Precision) -> Window:

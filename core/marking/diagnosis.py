@@ -41,7 +41,9 @@ def diagnose(search: Search, own: Account, step: Step, written: Written) -> list
 
     A lost sign is likelier than a mistake in scratch work that happens to have the same effect.
     """
-    methods, slips = _method_mistakes(search, own, step, written), list(_slips(search, own, step, written))
+    if not step.is_count and written.value and written.is_one_figure_of(search.evidence.truth[step.id]):
+        return []
+    methods, slips = _method_mistakes(search, own, step, written), list(_slips(search, step, written))
     if any(slip.cause is PenSlip.SIGN for slip in slips):
         methods = [found for found in methods if isinstance(found.cause, WrongMethod) and found.cause.steps[0] is step]
     return methods + slips
@@ -109,12 +111,11 @@ def _plausible(search: Search, suspect: Suspect, step: Step, far: bool) -> bool:
     )
 
 
-def _slips(search: Search, own: Account, step: Step, written: Written) -> Iterator[Diagnosis]:
+def _slips(search: Search, step: Step, written: Written) -> Iterator[Diagnosis]:
     """Slips of the pen, which can happen at any step."""
     if step.is_count or not written.value:
         return
-    asked, usual = search.method.precision[step.id], search.likeliest(step, own)
-    rights = [value for value in (search.evidence.truth[step.id], usual.value) if abs(value) < 1e15]
+    asked, rights = search.method.precision[step.id], _right_values(search, step)
     if flipped := search.explain(step, written._replace(value=-written.value), lawful(search.method)):
         yield Diagnosis(PenSlip.SIGN, flipped.calculation)
     shown = max(written.decimals, LEAST_PRECISION.places(written.value))
@@ -126,12 +127,22 @@ def _slips(search: Search, own: Account, step: Step, written: Written) -> Iterat
         if any(map(window.holds, rights)):
             yield Diagnosis(PenSlip.DECIMAL_POINT)
             break
-    if any(is_transposed(written, right, asked) for right in rights):
+    if is_transposed(search, step, written):
         yield Diagnosis(PenSlip.TRANSPOSED)
 
 
-def is_transposed(written: Written, value: float, asked: Precision) -> bool:
-    """Whether a number is this value with two neighbouring digits the wrong way round."""
+def _right_values(search: Search, step: Step) -> list[float]:
+    """A step's exact value, and what the student's own numbers give."""
+    values = search.evidence.truth[step.id], search.likeliest(step, search.own_account).value
+    return [value for value in values if abs(value) < 1e15]
+
+
+def is_transposed(search: Search, step: Step, written: Written) -> bool:
+    """Whether a number is a right one with two neighbouring digits the wrong way round."""
+    return any(_transposes(written, value, search.method.precision[step.id]) for value in _right_values(search, step))
+
+
+def _transposes(written: Written, value: float, asked: Precision) -> bool:
     places = max(written.decimals, written.checked_places(asked))
     if places > max(asked.places(value), 0) + 4:
         return False

@@ -95,7 +95,7 @@ def _judge_line(judge: Judge, step: Step, lines: Sequence[Line], readings: Mappi
         finding = judge.judge(judged_as, meanings)
         if judged_as.id == copy and finding.verdict is not Verdict.CORRECT and finding.written.value:
             instead = Instead(finding.errors(copy), values=(finding.written.value,))
-            judge.search.prefer(judge.own_account().supposing({original: instead}))
+            judge.search.consider(judge.search.own_account.supposing({original: instead}))
         parts.append(Part(judged_as, finding))
     slope, intercept = (judge.findings[part.step.id] for part in parts)
     swapped = _changed_places(judge, step.equation, slope, intercept, readings)

@@ -9,9 +9,9 @@ from handfit.core.formulas.rounding import Written
 from handfit.core.marking.causes import WrongMethod
 from handfit.core.marking.diagnosis import diagnose, is_transposed
 from handfit.core.marking.findings import NumberFinding
-from handfit.core.marking.search.accounts import AS_WRITTEN, FAULTLESS, Account
+from handfit.core.marking.search.accounts import AS_WRITTEN, Account
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.habits import NO_ROUNDING, PRINTED_RULE, forgiven, lawful
+from handfit.core.marking.search.habits import NO_ROUNDING, forgiven, lawful
 from handfit.core.marking.search.hypotheses import BUDGET, Explanation, Search
 from handfit.core.marking.shared_causes import shared_cause
 from handfit.core.model.steps import Kind, Step
@@ -44,7 +44,7 @@ class Judge:
             if low <= right <= high and lowest <= written.value <= highest:
                 return self._record(step, NumberFinding(CORRECT, written))
         if len(meanings) > 1:
-            meanings = sorted(meanings, key=evidence.written[step.id].__ne__)
+            meanings = sorted(meanings, key=lambda written: written != evidence.written[step.id])
         drifted = None
         for attempt in (self._by_the_rule, self._too_short, self._rounded_coarsely):
             for written in meanings:
@@ -67,8 +67,8 @@ class Judge:
     def _record(self, step: Step, finding: NumberFinding) -> NumberFinding:
         self.evidence.written[step.id], self.findings[step.id] = finding.written, finding
         self.search.forget(step.id)
-        if finding.verdict is not CORRECT and self.search.accounts == [FAULTLESS]:
-            self.search.prefer(AS_WRITTEN)
+        if finding.verdict is not CORRECT and not self.search.has_errors:
+            self.search.consider(AS_WRITTEN)
         return finding
 
     def _wrong_steps(self) -> list[Step]:
@@ -79,18 +79,17 @@ class Judge:
         if not found or not (found.blame or step.bounds[0] <= written.value <= step.bounds[1]):
             return None
         if found.blame and not found.drifted:
-            self.search.prefer(found.account)
-            self.search.accounts = [one for one in self.search.accounts if one.goes_on_with(found.blame)]
+            self.search.follow(found)
         verdict = Verdict.IMPRECISE if found.drifted else Verdict.CARRIED if found.blame else CORRECT
-        coarse = found.habit.cost > PRINTED_RULE
+        coarse = not found.habit.lawful
         return NumberFinding(verdict, written, found.blame, (), found.calculation, coarse=coarse, drifted=found.drifted)
 
     def _by_the_rule(self, step: Step, written: Written) -> NumberFinding | None:
         return self._explained(step, written, self.search.explain(step, written, lawful(self.method)))
 
     def _rounded_coarsely(self, step: Step, written: Written) -> NumberFinding | None:
-        """Two swapped digits are likelier than coarse rounding that happens to give the same."""
-        if is_transposed(written, self.evidence.truth[step.id], self.method.precision[step.id]):
+        """A zero shows no work, and two swapped digits are likelier than coarse rounding that gives the same."""
+        if not written.value or is_transposed(self.search, step, written):
             return None
         return self._explained(step, written, self.search.explain(step, written, forgiven(self.method)))
 
@@ -109,7 +108,7 @@ class Judge:
     def _wrong(self, step: Step, meanings: Sequence[Written], drifted: NumberFinding | None) -> NumberFinding:
         """A known mistake is a likelier cause than rounding that has `drifted` far."""
         written = self.evidence.written[step.id] = meanings[0]
-        wrong, own = self._wrong_steps(), self.own_account()
+        wrong, own = self._wrong_steps(), self.search.own_account
         if len(wrong) <= FEW_ERRORS and (shared := self._with_earlier_error(step, written, wrong, own)):
             return self._record(step, shared)
         options = [(meaning, diagnose(self.search, own, step, meaning)) for meaning in meanings]
@@ -117,19 +116,17 @@ class Judge:
         if drifted and not diagnoses:
             return self._record(step, drifted)
         if not diagnoses and any(not self.findings[other.id].causes for other in wrong):
-            self.search.work.left -= BUDGET // 2  # A sheet of unexplained errors repays little searching.
-        nearest = (diagnoses and diagnoses[0].calculation) or self.search.nearest(step, written.value, own)
+            self.search.budget.left -= BUDGET // 2  # A sheet of unexplained errors repays little searching.
+        nearest = (diagnoses and diagnoses[0].calculation) or self.search.nearest(step, written.value)
         finding = NumberFinding(Verdict.WRONG, written, causes=[d.cause for d in diagnoses], calculation=nearest)
         self._record(step, finding)
         if 0 < len(wrong) < FEW_ERRORS:
-            self.search.accounts += [replace(own, miscopied=frozenset([other.id])) for other in (*wrong, step)]
+            for other in (*wrong, step):
+                self.search.consider(replace(own, miscopied=frozenset([other.id])), likeliest=False)
         for diagnosis in reversed(diagnoses) if written.value else ():
             if diagnosis.instead:
-                self.search.prefer(own.supposing(diagnosis.instead))
+                self.search.consider(own.supposing(diagnosis.instead))
         return finding
-
-    def own_account(self) -> Account:
-        return next((account for account in self.search.accounts if account is not FAULTLESS), AS_WRITTEN)
 
     def _with_earlier_error(
         self, step: Step, written: Written, wrong: Sequence[Step], own: Account
@@ -140,7 +137,7 @@ class Judge:
                 continue
             if shared := shared_cause(self.search, own, earlier, step):
                 for account in reversed(shared.accounts):
-                    self.search.prefer(account)
+                    self.search.consider(account)
                 self.findings[earlier.id] = finding._replace(causes=shared.causes, calculation=shared.calculations[0])
                 blame = frozenset([earlier.id])
                 return NumberFinding(Verdict.CARRIED, written, blame, (), shared.calculations[1], same_error=True)

@@ -6,7 +6,6 @@ from collections.abc import Collection
 
 from handfit.core.marking.findings import NumberFinding, OwnWork
 from handfit.core.marking.judge import Judge
-from handfit.core.marking.search.accounts import FAULTLESS
 from handfit.core.marking.search.calculations import role_of
 from handfit.core.model.steps import Kind, Summary
 from handfit.core.model.verdicts import Verdict
@@ -15,7 +14,7 @@ from handfit.core.model.verdicts import Verdict
 def weigh(judge: Judge, blank: Collection[str]) -> OwnWork:
     """An answer that is only built from wrong ones counts neither way. With no error, there is nothing to weigh."""
     method, findings = judge.method, judge.findings
-    if judge.search.accounts == [FAULTLESS]:
+    if not judge.search.has_errors:
         return OwnWork()
     steps = [step for step in method.asked if step.from_data]
     sound = unsound = 0

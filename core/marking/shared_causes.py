@@ -10,7 +10,7 @@ from typing import NamedTuple
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import Window
 from handfit.core.marking.causes import BLAMELESS, Cause, Change, DataSlip, WrongData, WrongMethod
-from handfit.core.marking.search.accounts import Account, Instead
+from handfit.core.marking.search.accounts import AS_WRITTEN, Account, Instead
 from handfit.core.marking.search.candidates import Candidate
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import lawful
@@ -42,7 +42,7 @@ class _Alteration(NamedTuple):
 
 def shared_cause(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
     """An error that gives both wrong answers. If the earlier one has a name, only the data can explain it better."""
-    if wrong_data := _wrong_data(search, own, earlier, step):
+    if wrong_data := _wrong_data(search, earlier, step):
         return wrong_data
     finding = search.evidence.findings[earlier.id]
     named = any(isinstance(cause, WrongMethod) for cause in finding.causes)
@@ -74,7 +74,7 @@ def _gives(search: Search, account: Account, step: Step) -> Candidate | None:
     return found.calculation if found else None
 
 
-def _wrong_data(search: Search, own: Account, earlier: Step, step: Step) -> SharedCause | None:
+def _wrong_data(search: Search, earlier: Step, step: Step) -> SharedCause | None:
     """The first kind of error in the data that gives both answers, with every place where it could have been made."""
     found: list[tuple[WrongData, Account, list[Candidate | None]]] = []
     truth = search.evidence.truth
@@ -82,7 +82,7 @@ def _wrong_data(search: Search, own: Account, earlier: Step, step: Step) -> Shar
         if found and error.slip is not found[0][0].slip:
             break
         changed: dict[str, Floats | float] = {**columns, **found_before}
-        account = own.supposing({
+        account = AS_WRITTEN.supposing({
             name: Instead(BLAMELESS if value == truth.get(name) else frozenset([earlier.id]), values=(value,))
             for name, value in changed.items()
         })  # fmt: skip
@@ -107,7 +107,7 @@ def _close_alterations(search: Search, earlier: Step, step: Step) -> Iterator[_A
     for alteration in _alterations(search, earlier, step):
         if search.exhausted:
             return
-        search.work.left -= 1 + len(truth.x) // 4
+        search.budget.left -= 1 + len(truth.x) // 4
         altered = truth.starting_from(alteration.found_before, **alteration.columns)
         counted = alteration.error.slip is DataSlip.MISCOUNTED
         if all(_close(evidence, check, altered) for check in (centres if counted else checks)):
@@ -167,7 +167,7 @@ def _misreadings(search: Search, clue: Step, name: str, row: int, found_before: 
         return []
     column = truth.x if name == "x" else truth.y
     value = column[row]
-    search.work.left -= 1 + len(column) // 2
+    search.budget.left -= 1 + len(column) // 2
     below, above = (
         truth.starting_from(found_before, **{name: _with(column, row, value + change)})[clue.id] for change in (-1, 1)
     )
@@ -198,7 +198,7 @@ def _scratch_slips(search: Search, earlier: Step, step: Step) -> Iterator[tuple[
 
     for name in sorted(behind[0] & behind[1], key=method.rank.__getitem__, reverse=True):
         if not method.steps[name].is_count and method.steps[name].summary is not Summary.TOTAL:
-            search.work.left -= 5 * len(truth.x)
+            search.budget.left -= 5 * len(truth.x)
             try:
                 span = Window(*sorted(_solve(partial(outcome, name), end, truth[name]) for end in window))
             except FAILURES:

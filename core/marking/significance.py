@@ -25,7 +25,7 @@ def _is_tightest(bound: Bound, settings: Settings) -> bool:
     """Whether a bound is as tight as the printed table allows. Version 0.1.0 took the columns of any common table."""
     if bound.high <= SMALLEST_P:
         return True
-    tables = TABLE_COLUMNS[:1] if settings.scratch_figures else TABLE_COLUMNS
+    tables = TABLE_COLUMNS if settings.has_first_rule else TABLE_COLUMNS[:1]
     gaps = [gap for columns in tables for gap in pairwise((*(settings.tails * area for area in columns), 1))]
     return any(low - 1e-12 <= bound.low and bound.high <= high + 1e-12 for low, high in gaps)
 
@@ -40,7 +40,7 @@ def judge_bound(judge: Judge, step: Step, bound: Bound) -> BoundFinding:
     if not window.holds(judge.evidence.truth[step.id]):
         found = judge.search.explain(step, window, (*lawful(judge.method), *forgiven(judge.method)))
         if not found or found.drifted:
-            return BoundFinding(Verdict.WRONG, calculation=judge.search.nearest(step, bound.high, judge.own_account()))
+            return BoundFinding(Verdict.WRONG, calculation=judge.search.nearest(step, bound.high))
         blame, calculation = found.blame, found.calculation
     if not _is_tightest(bound, settings):
         return BoundFinding(Verdict.IMPRECISE, blame, too_loose=True, calculation=calculation)

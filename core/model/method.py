@@ -78,7 +78,7 @@ class Method:
         )
 
     def _to_decimals(self, decimals: int, fewest_figures: int) -> Precision:
-        return Precision(decimals, fewest_figures, ENOUGH_FIGURES if self.settings.scratch_figures else 0)
+        return Precision(decimals, fewest_figures, 0 if self.settings.has_first_rule else ENOUGH_FIGURES)
 
     @cached_property
     def line(self) -> Step | None:

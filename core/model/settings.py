@@ -58,3 +58,8 @@ class Settings:
     tails: int = 2
     shows_formulas: bool = True
     mode: Mode = Mode.GRADED
+
+    @property
+    def has_first_rule(self) -> bool:
+        """Whether the worksheets were printed with the rounding rule of version 0.1.0."""
+        return self.scratch_figures is None

@@ -102,9 +102,8 @@ class ReplayedIf(Flag):
 class Route:
     """A textbook way to a step. Worksheets show the one that is `printed`, or else the step's first.
 
-    A route that `needs` steps is open only on a sheet that asks them all. A `rare` one is not searched thoroughly:
-    it would let more slips through than it finds honest answers. Of two `tied` inputs, the second is worked out from
-    the first, and their rounding errors all but cancel on this route: they must be searched as a pair.
+    A route that `needs` steps is open only on a sheet that asks them all. A `rare` one is tried only with no
+    rounding in scratch work: it would let more slips through than it finds honest answers.
     """
 
     text: str
@@ -112,7 +111,6 @@ class Route:
     printed: bool = False
     needs: tuple[str, ...] = ()
     rare: bool = False
-    tied: tuple[str, ...] = ()
 
     @cached_property
     def formula(self) -> Formula:
@@ -187,14 +185,10 @@ class SearchHints(NamedTuple):
 
     shown_by: tuple[str, ...] = ()
     """The steps that, if asked, let this one be used at the asked precision on a `ReplayedIf.INPUT_ASKED` route."""
-    errors_cancel: bool = False
-    """Its rounding error meets another step's on a route where the two all but cancel."""
     common_detour: bool = False
     """Students often work it out off the usual route, so its mistakes are suspected there too."""
     twins: str = ""
     """A name shared by steps that are worked alike for x and for y, and so tend to go wrong alike."""
-    moved_most_by: tuple[str, ...] = ()
-    """For a proportion, the steps whose rounding moves it the most."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -96,7 +96,7 @@ def mean(v: str) -> Step:
         Mistake("mean_wrong_n", "a mean divided by one too many", f"sum_{v} / (n + 1)", "Count the rows again"),
         Mistake("mean_is_sum", "the sum given for the mean", f"sum_{v}", "Divide the sum by {n}"),
         words=f"{v} mean, average of {v}, average {v}", summary=Summary.MEAN,
-        search=SearchHints(errors_cancel=True, twins="means"),
+        search=SearchHints(twins="means"),
     )  # fmt: skip
 
 
@@ -289,7 +289,7 @@ STEPS: tuple[Step, ...] = (
                 "chord(x, y, lowest(x), highest(x))", "The fitted line uses every point",
                 in_words="the slope through just two of the points", separable=False, only_if_far=True,
                 others=("chord(x, y, 0, -1)", "chord(x, y, 0, 1)")),
-        words="gradient, regression coefficient", search=SearchHints(errors_cancel=True),
+        words="gradient, regression coefficient",
     ),
     step(
         "a", "intercept", "a",
@@ -302,7 +302,7 @@ STEPS: tuple[Step, ...] = (
                 "sum_y - b * sum_x", "Use the means, or divide that by {n}"),
         Mistake("intercept_without_mean_x", "a mean left out of the intercept",
                 "mean_y - b", "Multiply the slope by {mean_x} first"),
-        joint_mistakes=(THROUGH_TWO_POINTS,), words="y intercept, constant", search=SearchHints(errors_cancel=True),
+        joint_mistakes=(THROUGH_TWO_POINTS,), words="y intercept, constant",
     ),
     step("line", "equation of the line", "line", kind=Kind.LINE,
          words="equation, regression line, regression equation",
@@ -338,7 +338,7 @@ STEPS: tuple[Step, ...] = (
         "ss_y - ssr", "ss_y - b * sp", "(ss_x * ss_y - sp**2) / ss_x", "ss_y - b**2 * ss_x",
         "S(table_res2)", "S(table_res**2)", "S((y - table_fit)**2)",
         delicate("S(cell(y - cell(a + b * x))**2)"),
-        Route("sum_yy - a * sum_y - b * sum_xy", ReplayedIf.STEP_ASKED, tied=("b", "a")),
+        delicate("sum_yy - a * sum_y - b * sum_xy"),
         via("(1 - r**2) * ss_y"), via("(1 - r2) * ss_y"), Route("(1 - r2) * ss_y", needs=("r2", "sse")),
         Mistake("ssr_sse_swapped", "explained and unexplained variation swapped",
                 "ssr", "That is the part which the line explains"),
@@ -355,7 +355,7 @@ STEPS: tuple[Step, ...] = (
         Mistake("r2_slope_squared", "the slope squared for the coefficient of determination",
                 "b**2", "Square the correlation, not the slope"),
         kind=Kind.PROPORTION, words="r squared, r square, rsq", bounds=(0, 1),
-        search=SearchHints(shown_by=("r",), moved_most_by=("r", "b")),
+        search=SearchHints(shown_by=("r",)),
     ),
     step(
         "df", "error degrees of freedom", "df", "n - 2",

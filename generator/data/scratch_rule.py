@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from handfit.core.formulas.rounding import Precision, RoundingMode, Window
+from handfit.core.formulas.rounding import Precision, RoundingMode
 from handfit.core.marking.search.accounts import FAULTLESS
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import CUT, PRINTED_RULE, UP, Habit
@@ -18,7 +18,8 @@ from handfit.core.model.values import Values
 from handfit.core.regression.exercise import Exercise
 
 MOST_DRIFT = 0.01
-MOST_FIGURES = 12
+MOST_FIGURES = 10
+"""A calculator shows no more."""
 SAMPLE = 30
 """So many data sets stand for a class. Marking follows the printed rule on any data, however far it drifts."""
 
@@ -38,13 +39,11 @@ def figures_needed(exercise: Exercise, problems: Iterable[Problem]) -> int:
 
 
 def _drifts(truth: Values, figures: int, mode: RoundingMode) -> bool:
-    working = Search(Evidence(truth)).working(
+    hypothesis = Search(Evidence(truth)).hypothesis(
         FAULTLESS, Habit(PRINTED_RULE, Precision(figures=figures), steady=mode, routes=1)
     )
     for step in (step for step in map(truth.method.steps.__getitem__, truth.method.needed) if step.numeric):
-        right = truth[step.id]
-        unit = 10.0 ** -truth.method.precision[step.id].places(right)
-        allowed = Window.around(right, max(MOST_DRIFT * abs(right), unit))
-        if not all(allowed.holds(end) for results in working.results(Source(step.id)) for end in results.ends):
+        allowed = truth.method.precision[step.id].near(truth[step.id], MOST_DRIFT, 1)
+        if not all(allowed.holds(end) for results in hypothesis.results(Source(step.id)) for end in results.ends):
             return True
     return False

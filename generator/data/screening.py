@@ -86,20 +86,17 @@ class Screen:
         coarse = Written(float(text), len(text.partition(".")[2])).coarse_window(asked)
         if coarse and coarse.holds(self.truth[step.id]):
             return True
-        near = Window.around(value, 1.5 * 10.0 ** -asked.places(value))
+        near = Window.around(value, 1.5 * asked.unit(value))
         if near.widened(ANY_COARSE_MIX.drift * abs(value)).holds(self.truth[step.id]):
             return True
-        results = self.search.working(FAULTLESS, COARSELY).results(Source(step.id))
-        return any(Narrowed(found, self.search.work).meets(near) for found in results)
+        results = self.search.hypothesis(FAULTLESS, COARSELY).results(Source(step.id))
+        return any(Narrowed(found, self.search.budget).meets(near) for found in results)
 
     def drifting(self) -> list[str]:
         """The asked steps that going on with the answers as written, on the usual route, moves far."""
         found = []
         for step in self.steps:
-            right = self.truth[step.id]
-            allowed = Window.around(
-                right, max(FAR_DRIFT * abs(right), 3 * 10.0 ** -self.method.precision[step.id].places(right))
-            )
+            allowed = self.method.precision[step.id].near(self.truth[step.id], FAR_DRIFT, 3)
             if not allowed.holds(self.search.likeliest(step, FAULTLESS).value):
                 found.append(step.id)
         return found

@@ -17,8 +17,8 @@ from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import (
     EXACT,
     LEAST_PRECISION,
-    Precision,
     RoundingMode,
+    Window,
     fixed,
     rounder,
     shown_places,
@@ -37,6 +37,8 @@ BRIDGED = 2
 DENSE = 0.004
 """Results within `BRIDGED` units and this share of each other have others between them, which are not listed."""
 MISTAKEN_DENSE = 0.03
+FURTHEST = 0.1
+"""A blank cannot see the earlier answers that led to it, so it takes no result further than this from the key."""
 SCRATCH = 0.0005
 """The share by which keeping four figures in scratch work usually moves a result."""
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
@@ -134,12 +136,12 @@ class Cloze:
         method, right = self.method, self.truth[step.id]
         asked = method.precision[step.id]
         decimals = shown_places(right, asked)
-        honest = [right, *self.honest.every_result(step)]
+        near = asked.near(right, FURTHEST, 2).shared_with(Window(*step.bounds))
+        honest = [right, *filter(near.holds, self.honest.every_result(step))]
         honest += [] if step.from_data else [value * (1 + side * SCRATCH) for value in honest for side in (-1, 1)]
         honest += [-right] if step.kind is Kind.CRITICAL else []
         accepted = [f"{fixed(right, decimals)}:{'0' if step.is_count else fixed(10.0**-decimals / 2, decimals + 1)}"]
-        enough = Precision(figures=asked.enough) if asked.enough else asked
-        fewest = min(decimals, enough.places(right))
+        fewest = min(decimals, asked.fewest_places(right))
         if not step.is_count:
             accepted += _ranges(honest, decimals, 0 if step.from_data else DENSE, fewest=fewest)
         accepted += _ranges([right], decimals, scale=100) if step.kind is Kind.PROPORTION else []

@@ -62,7 +62,7 @@ def mark_problem(
             explanation = paragraph(explanation, note)
         results[name] = _step_result(method, step, answer, finding, explanation)
         if explain:
-            results[name] = results[name]._replace(calculation=tuple(calculation_lines(findings, finding)))
+            results[name] = results[name]._replace(calculation=tuple(calculation_lines(findings, step, finding)))
     return _with_credit_earned(method, tuple(results[step.id] for step in method.asked), findings.own_work)
 
 

@@ -10,7 +10,6 @@ from functools import cached_property
 
 from handfit.core.feedback import sentences
 from handfit.core.formulas.distributions import COMPUTED, Distributions
-from handfit.core.formulas.rounding import EXACT, Precision
 from handfit.core.model.method import HasMethod
 from handfit.core.model.problem import Problem
 from handfit.core.model.steps import Step
@@ -38,13 +37,8 @@ class Classmates:
         # A number that is looked up in a table is the same for much of the class.
         self.steps = [s for s in self.method.asked if s.kind.shows_whose_data and not s.formula.table]
 
-    def _places(self, step: Step, value: float) -> int:
-        """The fewest places that a right answer may have."""
-        precision = self.method.precision[step.id]
-        return min(precision.places(value), Precision(figures=precision.enough or EXACT).places(value))
-
     def _key(self, step: Step, value: float) -> tuple[str, float]:
-        return step.id, round(value, self._places(step, value))
+        return step.id, round(value, self.method.precision[step.id].fewest_places(value))
 
     @cached_property
     def _index(self) -> dict[tuple[str, float], list[str]]:
@@ -53,7 +47,7 @@ class Classmates:
             truth = Values.of(self.method, problem, self.distributions)
             for step in self.steps:
                 # A value that is cut off, or rounded up from a half, is found under the next number down or up.
-                unit = 10.0 ** -self._places(step, truth[step.id])
+                unit = 10.0 ** -self.method.precision[step.id].fewest_places(truth[step.id])
                 for key in {self._key(step, truth[step.id] + shift * unit) for shift in (-0.499, 0.499)}:
                     index[key].append(student)
         return index

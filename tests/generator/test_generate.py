@@ -1,5 +1,6 @@
 import re
 import statistics
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -68,7 +69,9 @@ def test_no_known_mistake_earns_credit_on_drawn_data(issue, level):
         right = {step.id: r.answer(step) for step in r.method.asked}
         for place, step in enumerate(r.method.asked):
             for mistake in (mistake for mistake in step.mistakes if mistake.separable):
-                answers = dict(list(right.items())[:place]) | {step.id: shown(values.by(mistake.routes[0]), 2)}
+                answers = dict(list(right.items())[:place]) | {
+                    step.id: shown(values.by(mistake.routes[0]), r.method.precision[step.id])
+                }
                 assert mark_problem(exercise, r.problem, answers).steps[place].score == 0, (mistake.id, r.problem)
 
 
@@ -91,7 +94,8 @@ def test_each_bundled_exercise_serves_300_students(run, issue, name):
             )
             assert {step.verdict for step in result.steps} == {"correct"}
     run("new", "copy.yaml", "--from", name)
-    assert handfit.read_exercise("copy.yaml").assignment.exercises == assignment.exercises
+    as_written = tuple(replace(exercise, scratch_figures=4) for exercise in assignment.exercises)
+    assert handfit.read_exercise("copy.yaml").assignment.exercises == as_written
 
 
 def test_the_guide_in_a_new_file_holds_only_valid_settings(run):

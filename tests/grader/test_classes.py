@@ -383,8 +383,8 @@ def test_a_missing_column_or_an_unreadable_time_is_listed(run, small_class):
 
 
 def test_a_fault_in_marking_one_sheet_does_not_stop_the_class(run, small_class, monkeypatch):
-    def faulty(exercise, problem, answers, *more):
-        return mark_problem(exercise, problem, answers, *more) if answers["a"].text != "999" else 1 / 0
+    def faulty(exercise, problem, answers, *more, **options):
+        return mark_problem(exercise, problem, answers, *more, **options) if answers["a"].text != "999" else 1 / 0
 
     monkeypatch.setattr("handfit.grader.students.marker.mark_problem", faulty)
     listed = run("grade", "hw", write("a.txt", sheet("00123", a="999")), write("b.txt", sheet("00456")), status=1).out

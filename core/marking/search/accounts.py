@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,11 +12,11 @@ from handfit.core.formulas.rounding import Precision, Window
 from handfit.core.marking.causes import BLAMELESS, Blame
 from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.calculations import Role
-from handfit.core.marking.search.candidates import NOTHING, Anywhere, Behind, Candidate, Within, Work, Worked
+from handfit.core.marking.search.candidates import NOTHING, Anywhere, Behind, Budget, Candidate, Within, Worked
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import WHOLE, Habit, anew, any_way, roundings
 from handfit.core.marking.search.plans import Plan, Source, plan_of, plans
-from handfit.core.model.steps import Kind, Route, Step
+from handfit.core.model.steps import Kind, ReplayedIf, Route, Step
 from handfit.core.model.values import Floats
 from handfit.core.model.verdicts import Verdict
 
@@ -56,11 +57,11 @@ class Account:
 FAULTLESS, AS_WRITTEN = Account(follows=False), Account()
 
 
-class Working(dict[Source, Candidate]):
+class Hypothesis(dict[Source, Candidate]):
     """One hypothesis: the values that a student with this account and habit may have gone on with, by step."""
 
-    def __init__(self, evidence: Evidence, account: Account, habit: Habit, work: Work) -> None:
-        self.evidence, self.account, self.habit, self.work = evidence, account, habit, work
+    def __init__(self, evidence: Evidence, account: Account, habit: Habit, budget: Budget) -> None:
+        self.evidence, self.account, self.habit, self.budget = evidence, account, habit, budget
         self.method = evidence.truth.method
 
     def results(self, source: Source, most: int | None = None) -> Iterator[Candidate]:
@@ -68,35 +69,44 @@ class Working(dict[Source, Candidate]):
         if not (instead := self.account.instead.get(source.name)):
             yield from map(self._by, filter(self._takes, plans(self.method, source)[:most]))
             return
-        working = Working(self.evidence, FAULTLESS, self.habit, self.work) if instead.from_right else self
+        hypothesis = Hypothesis(self.evidence, FAULTLESS, self.habit, self.budget) if instead.from_right else self
         for route in instead.routes if not source.excluded else ():
-            yield working._by(plan_of(self.method, source, route), instead.blame)
+            yield hypothesis._by(plan_of(self.method, source, route), instead.blame)
         role = Role(source.name, blame=instead.blame)
         for value in instead.values:
             yield Anywhere(value, role) if isinstance(value, Window) else Candidate(value, role)
 
     def _takes(self, plan: Plan) -> bool:
+        """A steady habit keeps to the usual routes: none that magnifies rounding, and no needless detour."""
         if plan.route.rare:
             return not self.habit.rounds
-        if self.habit.detours or not any(source.delicate for source in plan.inputs):
+        if not self.habit.steady or self.habit.lawful or not plan.route.replayed_if:
             return True
-        return not all(name in self.evidence.written for name in self.method.steps[plan.step].formula.inputs)
+        if ReplayedIf.STEP_ASKED in plan.route.replayed_if:
+            return False
+        usual_inputs = self.method.steps[plan.step].formula.inputs
+        return not any(source.delicate for source in plan.inputs) or not self.evidence.written.keys() >= {*usual_inputs}
 
     def _by(self, plan: Plan, blame: Blame = BLAMELESS) -> Candidate:
         route, inputs = plan.route, [self[source] for source in plan.inputs]
         if levels := route.formula.levels:
-            inputs = [*map(anew, [self._cell_roundings(plan)] * levels), *inputs]
-        return Worked(route.formula, inputs, Role(plan.step, route, blame), self.work)
+            inputs = [*(anew(self._cell_roundings(plan, level)) for level in range(levels)), *inputs]
+        return Worked(route.formula, inputs, Role(plan.step, route, blame), self.budget)
 
-    def _cell_roundings(self, plan: Plan) -> Candidate:
-        """A column is filled in cell by cell, or else all to the decimals that a typical cell needs."""
+    def _cell_roundings(self, plan: Plan, level: int) -> Candidate:
+        """A column is filled in cell by cell, or else all to the decimals that a typical cell needs.
+
+        Level 0 is the column that is added up. Those that it is made from have other sizes.
+        """
         asked = self.method.precision[plan.step]
         precisions = self.habit.precisions(asked if asked.figures else self.method.usual_precision, plan.delicate)
         if not precisions or not plan.route.formula.terms:
             return roundings(self.habit.steady, precisions, bool(self.habit.steady))
         typical = self.evidence.truth[plan.step] / len(self.evidence.truth.x)
         decimals = max(asked.decimals, min(precision.places(typical) for precision in precisions))
-        return roundings(self.habit.steady, (*precisions, Precision(decimals)), True)
+        if level == 0 or (self.habit.as_answers and not asked.by_figures):
+            precisions = (*precisions, Precision(decimals))
+        return roundings(self.habit.steady, precisions, True)
 
     def __missing__(self, source: Source) -> Candidate:
         if source.delicate and not self.habit.as_answers:
@@ -118,7 +128,7 @@ class Working(dict[Source, Candidate]):
         if name not in evidence.findings and (written := evidence.written.get(name)):
             # A later answer is not judged yet, so it counts only as far as some calculation gives it.
             results = Within(results, evidence.window(step, written))
-            rounding = any_way([rounding, Candidate(lambda value: written.value + 0 * value)])
+            rounding = any_way([rounding, Candidate(lambda value: value if math.isnan(value) else written.value)])
         return self._rounded(step, results, rounding)
 
     def _uses_answer(self, step: Step, source: Source, finding: NumberFinding) -> bool:
@@ -132,7 +142,8 @@ class Working(dict[Source, Candidate]):
         """The number as it was written, or the longer one behind it."""
         role, truth = Role(step.id, blame=finding.errors(step.id)), self.evidence.truth[step.id]
         written = Candidate(finding.written.value, role)
-        if step.is_count or (step.from_data and written.value == truth):
+        # A value that needs no rounding has no error, unless the rule itself lets rounding have reached it.
+        if step.is_count or (written.value == truth and (step.from_data or not self.habit.lawful)):
             return written
         window, known = self.evidence.window(step, finding.written), finding.calculation
         if finding.verdict is Verdict.IMPRECISE:
@@ -151,10 +162,10 @@ class Working(dict[Source, Candidate]):
                 window,
                 partial(self._scratch, source._replace(excluded=source.excluded or step.id)),
             )
-        return self.work.one_of([written, self._rounded(step, longer, self._rounding(step, source))])
+        return self.budget.one_of([written, self._rounded(step, longer, self._rounding(step, source))])
 
     def _scratch(self, source: Source) -> Candidate:
-        return self.work.one_of([*self.results(source, 1 if self.account.plain else self.habit.routes)])
+        return self.budget.one_of([*self.results(source, 1 if self.account.plain else self.habit.routes)])
 
     def _rounding(self, step: Step, source: Source) -> Candidate:
         precisions = self.habit.precisions(self.method.precision[step.id], source.delicate)
@@ -163,4 +174,4 @@ class Working(dict[Source, Candidate]):
     def _rounded(self, step: Step, value: Candidate, rounding: Candidate) -> Candidate:
         if step.is_count or rounding is WHOLE:
             return value
-        return Worked(ROUNDED, [anew(rounding), value], Role(step.id), self.work)
+        return Worked(ROUNDED, [anew(rounding), value], Role(step.id), self.budget)

@@ -71,7 +71,7 @@ class Anywhere(Candidate):
 
 
 class Within(Candidate):
-    """Those of some results that lie in a window, as the longer number behind a written answer does."""
+    """Those of some results that lie in a window."""
 
     def __init__(self, results: Candidate, window: Window) -> None:
         self.inputs, self.window, self.about = (results,), window, None
@@ -85,7 +85,10 @@ class Within(Candidate):
 
 
 class Behind(Candidate):
-    """The same, where one such `value` is known already. The `results` are worked out only if it does not serve."""
+    """The longer number behind a written answer: the `value` that is known, or else other `results` in its window.
+
+    Those are worked out only if the known one does not serve.
+    """
 
     def __init__(self, value: float, about: object, window: Window, results: Callable[[], Candidate]) -> None:
         self.value, self.about, self.ends, self.window, self.results = value, about, between(*window), window, results
@@ -98,9 +101,9 @@ class Behind(Candidate):
 class Worked(Candidate):
     """A formula on candidates: first a way of rounding for each level of its cells, and then its inputs."""
 
-    def __init__(self, formula: Formula, inputs: Sequence[Candidate], about: object, work: Work) -> None:
-        self.formula, self.inputs, self.about, self.work = formula, inputs, about, work
-        self.ends = work.ends(formula, tuple([one.ends for one in inputs]))
+    def __init__(self, formula: Formula, inputs: Sequence[Candidate], about: object, budget: Budget) -> None:
+        self.formula, self.inputs, self.about, self.budget = formula, inputs, about, budget
+        self.ends = budget.ends(formula, tuple([one.ends for one in inputs]))
         if len(self.ends) > 1:
             self.value = self.value_from([one.value for one in inputs])
         else:
@@ -113,11 +116,11 @@ class Worked(Candidate):
             return math.nan
 
     def ends_from(self, inputs: tuple[Ends, ...]) -> Ends:
-        return self.work.ends(self.formula, inputs)
+        return self.budget.ends(self.formula, inputs)
 
 
 @dataclass
-class Work:
+class Budget:
     """The formulas worked out for one problem. What is `left` of the budget is counted, and never timed."""
 
     left: int

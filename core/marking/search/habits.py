@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from handfit.core.formulas.rounding import Precision, RoundingMode, rounder
 from handfit.core.marking.search.candidates import Candidate, choice
@@ -25,7 +26,6 @@ class Habit:
 
     A `steady` habit always rounds in that way, though it may leave cells whole. Any other may keep more digits, and
     round in any way, from one value to the next. It takes the first so many `routes` to each value in scratch work.
-    Without `detours`, it goes by no unasked r or SD to a step whose usual inputs are all on the sheet.
     It is forgiven only while it moves an answer by less than the share `drift`.
     """
 
@@ -35,11 +35,15 @@ class Habit:
     steady: RoundingMode | None = None
     routes: int | None = None
     drift: float = math.inf
-    detours: bool = True
 
     @property
     def rounds(self) -> bool:
         return bool(self.precision or self.as_answers)
+
+    @property
+    def lawful(self) -> bool:
+        """Whether the printed rule allows it, so that it counts however far it drifts."""
+        return self.drift == math.inf
 
     def precisions(self, asked: Precision, delicate: bool) -> tuple[Precision, ...]:
         """How it rounds a value that would be `asked` like this as an answer."""
@@ -49,9 +53,10 @@ class Habit:
 
 # What each explanation costs. The cheapest that gives a student's number is taken.
 NO_ROUNDING = Habit(0, routes=1)
-ANY_ROUTES = Habit(0)
 PRINTED_RULE = 1
-ANY_COARSE_MIX = Habit(5, Precision(figures=3), as_answers=True, drift=0.01, detours=False)
+ANY_ROUTES = Habit(1.5)
+"""The printed rule covers this too, but on a long run of scratch work its search can end before it gets there."""
+ANY_COARSE_MIX = Habit(5, Precision(figures=3), as_answers=True, drift=0.01)
 COARSE = (
     # With `decimals=0`, digits before the point are all kept, as most people keep them.
     Habit(2, Precision(decimals=0, figures=4), drift=0.01),
@@ -72,22 +77,37 @@ LESS_CREDIT = 10
 def lawful(method: Method) -> tuple[Habit, ...]:
     """The habits that the worksheet's own rule allows."""
     figures = method.settings.scratch_figures
-    return NO_ROUNDING, Habit(PRINTED_RULE, Precision(figures=figures) if figures else None, as_answers=not figures)
+    rule = Habit(PRINTED_RULE, Precision(figures=figures) if figures else None, as_answers=not figures)
+    return NO_ROUNDING, rule, ANY_ROUTES
 
 
 @per_method
 def forgiven(method: Method) -> tuple[Habit, ...]:
     """Coarser habits, which count where they do little harm. The rule of version 0.1.0 is coarse enough as it is."""
-    if not (figures := method.settings.scratch_figures):
+    figures = method.settings.scratch_figures
+    if figures is None:
         return ()
     return tuple(habit for habit in COARSE if not habit.precision or habit.precision.figures < figures)
+
+
+@cache
+def any_route(habit: Habit) -> Habit:
+    """The same steady rounding, on every route and however far it drifts."""
+    return replace(habit, drift=math.inf)
 
 
 WHOLE = Candidate(float)
 
 
+class Way(NamedTuple):
+    """What a candidate is `about` if it is one way of rounding."""
+
+    mode: RoundingMode
+    precision: Precision
+
+
 def one_way(mode: RoundingMode, *precisions: Precision) -> Candidate:
-    return Candidate(rounder(mode, *precisions), (mode, precisions[0]))
+    return Candidate(rounder(mode, *precisions), Way(mode, precisions[0]))
 
 
 def any_way(ways: Sequence[Candidate], extremes: Sequence[Candidate] = ()) -> Candidate:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from handfit.core.formulas.rounding import Window, Written
-from handfit.core.marking.causes import Blame
-from handfit.core.marking.search.accounts import FAULTLESS, Account, Working
+from handfit.core.formulas.rounding import EMPTY, Window, Written
+from handfit.core.marking.causes import BLAMELESS, Blame
+from handfit.core.marking.search.accounts import AS_WRITTEN, FAULTLESS, Account, Hypothesis
 from handfit.core.marking.search.calculations import blame_of, unrounded
-from handfit.core.marking.search.candidates import LARGEST, Candidate, Work
+from handfit.core.marking.search.candidates import LARGEST, NOTHING, Budget, Candidate
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import (
     ANY_COARSE_MIX,
@@ -19,8 +18,8 @@ from handfit.core.marking.search.habits import (
     EACH_ACCOUNT,
     LESS_CREDIT,
     NO_ROUNDING,
-    PRINTED_RULE,
     Habit,
+    any_route,
 )
 from handfit.core.marking.search.narrowing import Narrowed, approaching
 from handfit.core.marking.search.plans import Source
@@ -29,13 +28,15 @@ from handfit.core.model.verdicts import Verdict
 
 BUDGET = 32_000
 """Formulas that may be worked out for one problem. Past it, only the likeliest hypotheses are tried."""
-SHARE = 6
-"""One hypothesis may use at most this fraction of the budget on one number."""
+FOR_THE_RULE, FOR_ANOTHER_HABIT, PAST_THE_BUDGET = 12_000, 5_000, 600
+"""The most that one hypothesis may spend on one number."""
 MOST_ACCOUNTS = 6
-CLOSE = 0.0002
-"""Splitting stops when a calculation comes this close to the number, as a share of it, and others lie around it."""
-UNDECIDED = 0.005
-"""If splitting runs out of budget, work by the printed rule that has come this close gets the benefit of the doubt."""
+CLOSE_ENOUGH = 0.0002
+"""Narrowing stops when a calculation comes within this share of a long number, and others lie around it."""
+UNDECIDED, UNDECIDED_UNDER_FIRST_RULE = 0.001, 0.005
+"""If it runs out of budget, a mix of roundings that has come this close gets the benefit of the doubt."""
+TOO_FAR = 0.2
+"""Rounding that has moved a value by more than this share has left nothing to give credit for."""
 
 
 class Explanation(NamedTuple):
@@ -52,33 +53,48 @@ class Search:
     """`accounts` are the stories of the student's errors that are worth trying so far, the likeliest first."""
 
     def __init__(self, evidence: Evidence, budget: int = BUDGET) -> None:
-        self.evidence, self.method, self.work = evidence, evidence.truth.method, Work(budget)
+        self.evidence, self.method, self.budget = evidence, evidence.truth.method, Budget(budget)
         self.accounts = [FAULTLESS]
-        self._workings: dict[tuple[Account, Habit], Working] = {}
+        self._belied: set[Account] = set()
+        self._tried: dict[tuple[Account, Habit], Hypothesis] = {}
         self._fits: dict[tuple[str, Account, Habit], bool] = {}
 
     @property
     def exhausted(self) -> bool:
-        return self.work.left <= 0
+        return self.budget.left <= 0
 
-    def working(self, account: Account, habit: Habit) -> Working:
-        if (account, habit) not in self._workings:
-            self._workings[account, habit] = Working(self.evidence, account, habit, self.work)
-        return self._workings[account, habit]
+    @property
+    def has_errors(self) -> bool:
+        return len(self.accounts) > 1
 
-    def prefer(self, account: Account) -> None:
-        """Try this account first from now on. The faultless one is never dropped."""
+    @property
+    def own_account(self) -> Account:
+        """The likeliest account that goes on with the student's errors."""
+        return next((account for account in self.accounts if account is not FAULTLESS), AS_WRITTEN)
+
+    def hypothesis(self, account: Account, habit: Habit) -> Hypothesis:
+        if (account, habit) not in self._tried:
+            self._tried[account, habit] = Hypothesis(self.evidence, account, habit, self.budget)
+        return self._tried[account, habit]
+
+    def consider(self, account: Account, likeliest: bool = True) -> None:
+        """Try this account from now on, before the others or after them. The faultless one is never dropped."""
         others = [other for other in self.accounts if other is not account]
-        spare = [other for other in others if other is not FAULTLESS][MOST_ACCOUNTS:]
-        self.accounts = [account, *(other for other in others if other not in spare)]
+        ordered = [account, *others] if likeliest else [*others, account]
+        self.accounts = [one for place, one in enumerate(ordered) if place < MOST_ACCOUNTS or one is FAULTLESS]
+
+    def follow(self, found: Explanation) -> None:
+        """The student has gone on with these errors. An account without them is now tried only with no rounding."""
+        self.consider(found.account)
+        self._belied |= {account for account in self.accounts if not account.goes_on_with(found.blame)}
 
     def forget(self, name: str) -> None:
         """Drop what was worked out for a step before it was judged."""
-        for working in self._workings.values():
-            if Source(name) in working or self.method.rank[name] in self.method.looked_ahead_to:
-                start, rank = self.method.rank[name], self.method.rank
-                for source in [s for s in working if s.excluded or rank.get(s.name, -1) >= start]:
-                    del working[source]
+        rank = self.method.rank
+        for hypothesis in self._tried.values():
+            if Source(name) in hypothesis or rank[name] in self.method.looked_ahead_to:
+                for source in [s for s in hypothesis if s.excluded or rank.get(s.name, -1) >= rank[name]]:
+                    del hypothesis[source]
 
     def explain(
         self, step: Step, number: Written | Window, habits: Sequence[Habit], accounts: Sequence[Account] = ()
@@ -87,29 +103,38 @@ class Search:
         drifted = None
         for account, habit in self._hypotheses(habits, accounts or self.accounts):
             for calculation in self._calculations(step, self._window(step, number, account, habit), account, habit):
-                blame = blame_of(calculation) if account is not FAULTLESS else frozenset[str]()
-                found = Explanation(calculation, account, habit, blame)
-                if habit.steady and not self._is_steady(account, habit):
-                    break
-                if habit.drift == math.inf or self._allowed(step, unrounded(calculation), habit.drift).holds(
-                    calculation.value
-                ):
+                found = Explanation(
+                    calculation, account, habit, blame_of(calculation) if account.follows else BLAMELESS
+                )
+                if habit.lawful:
                     return found
-                if habit.steady:
+                if habit.steady and not self._gives_earlier_answers(account, habit):
+                    break
+                whole = unrounded(calculation)
+                if self._near(step, whole, habit.drift).holds(calculation.value):
+                    return found
+                if habit.steady and self._near(step, whole, TOO_FAR).holds(calculation.value):
                     drifted = drifted or found._replace(drifted=True)
         return drifted
 
-    def _is_steady(self, account: Account, habit: Habit) -> bool:
-        """Whether a habit also gives each earlier answer that is not wrong."""
-        for name, finding in self.evidence.findings.items():
-            step = self.method.steps[name]
-            if (name, account, habit) not in self._fits:
-                window = self._window(step, finding.written, account, habit)
-                counts = finding.verdict in (Verdict.CORRECT, Verdict.CARRIED) and account.goes_on_with(finding.blame)
-                self._fits[name, account, habit] = not counts or any(self._calculations(step, window, account, habit))
-            if not self._fits[name, account, habit]:
-                return False
-        return True
+    def likeliest(self, step: Step, account: Account) -> Candidate:
+        """A step by its usual route, with no rounding but what the sheet shows."""
+        return self._plainly(step, account, 1)[0]
+
+    def nearest(self, step: Step, value: float) -> Candidate | None:
+        """Of a step's routes from the sheet's numbers, the first that comes about as near to a value as any does."""
+        results = [found for found in self._plainly(step, self.own_account) if abs(found.value) < LARGEST]
+        least = min((abs(found.value - value) for found in results), default=0)
+        return next((found for found in results if abs(found.value - value) <= 2 * least), None)
+
+    def comes_near(self, step: Step, window: Window, account: Account, share: float) -> bool:
+        """A quick test: whether any routes at all, with no rounding, come within this share of a window."""
+        near = self._near(step, max(map(abs, window)), share)
+        return any(self._calculations(step, window.widened((near.high - near.low) / 2), account, ANY_ROUTES))
+
+    def _plainly(self, step: Step, account: Account, routes: int | None = None) -> list[Candidate]:
+        results = self.hypothesis(account, NO_ROUNDING).results(Source(step.id), routes)
+        return [Narrowed(found, self.budget).likeliest() if found.ends else found for found in results] or [NOTHING]
 
     def _hypotheses(self, habits: Sequence[Habit], accounts: Sequence[Account]) -> Iterator[tuple[Account, Habit]]:
         credit = self.method.credit
@@ -120,69 +145,62 @@ class Search:
             return habit.cost + EACH_ACCOUNT * accounts.index(account) + following * account.follows
 
         for account, habit in sorted(product(accounts, habits), key=cost):
-            if not self.exhausted or habit is NO_ROUNDING or (habit.cost <= PRINTED_RULE and account is accounts[0]):
+            affordable = not self.exhausted or (habit.lawful and account is accounts[0])
+            if habit is NO_ROUNDING or (affordable and account not in self._belied):
                 yield account, habit
 
     def _window(self, step: Step, number: Written | Window, account: Account, habit: Habit) -> Window:
         """Rounding gives so many results that one of them counts only if it has all the digits that were written."""
+        asked = self.method.precision[step.id]
         if isinstance(number, Window):
             window = number
-        elif habit.rounds and not step.is_count:
-            window = number.full_window(self.method.precision[step.id])
-        else:
+        elif step.is_count or not habit.rounds:
             window = self.evidence.window(step, number)
-        if habit.steady and isinstance(number, Written):
-            return window.shared_with(number.rounded_from(self.method.precision[step.id], habit.steady))
-        if habit is ANY_COARSE_MIX:
-            right = self.likeliest(step, account).value if account.follows else self.evidence.truth[step.id]
-            allowed = self._allowed(step, right, habit.drift)
-            return (
-                window.shared_with(allowed)
-                if isinstance(number, Window) or allowed.holds(number.value)
-                else Window(1, 0)
-            )
-        return window
+        else:
+            window = number.rounded_from(asked, habit.steady) if habit.steady else number.full_window(asked)
+        if habit is not ANY_COARSE_MIX:
+            return window
+        # This mix can give almost any number nearby, so its drift is measured from one value alone.
+        right = self.likeliest(step, account).value if account.follows else self.evidence.truth[step.id]
+        allowed = self._near(step, right, habit.drift)
+        return window.shared_with(allowed) if isinstance(number, Window) or allowed.holds(number.value) else EMPTY
 
-    def _allowed(self, step: Step, right: float, share: float) -> Window:
-        """How far a habit may move a value. A value near zero may move by a unit, however large a share that is."""
-        unit = 10.0 ** -self.method.precision[step.id].places(right) if abs(right) < LARGEST else 0
-        return Window.around(right, max(share * abs(right), 1.5 * unit))
+    def _near(self, step: Step, value: float, share: float) -> Window:
+        return self.method.precision[step.id].near(value, share, 1.5) if abs(value) < LARGEST else EMPTY
 
-    def likeliest(self, step: Step, account: Account) -> Candidate:
-        """A step by its usual route, with no rounding but what the sheet shows."""
-        usual = next(self.working(account, NO_ROUNDING).results(Source(step.id)))
-        return Narrowed(usual, self.work).likeliest() if usual.ends else usual
-
-    def comes_near(self, step: Step, window: Window, account: Account, share: float) -> bool:
-        """A quick test: whether any routes at all, with no rounding, come within this share of a window."""
-        margin = self._allowed(step, max(map(abs, window)), share)
-        return any(self._calculations(step, window.widened((margin.high - margin.low) / 2), account, ANY_ROUTES))
-
-    def nearest(self, step: Step, value: float, own: Account) -> Candidate | None:
-        """Of a step's routes from the sheet's numbers, the first that comes about as near to a value as any does."""
-        results = [
-            found for found in self.working(own, NO_ROUNDING).results(Source(step.id)) if abs(found.value) < LARGEST
-        ]
-        least = min((abs(found.value - value) for found in results), default=0)
-        near = (found for found in results if abs(found.value - value) <= 2 * least)
-        return next((Narrowed(found, self.work).likeliest() for found in near), None)
+    def _gives_earlier_answers(self, account: Account, habit: Habit) -> bool:
+        """Whether a habit also gives each earlier answer that is right or carried, as a steady one must."""
+        for name, finding in self.evidence.findings.items():
+            if finding.verdict not in (Verdict.CORRECT, Verdict.CARRIED) or not account.goes_on_with(finding.blame):
+                continue
+            if (name, account, habit) not in self._fits:
+                step = self.method.steps[name]
+                window = self._window(step, finding.written, account, habit)
+                self._fits[name, account, habit] = any(self._calculations(step, window, account, any_route(habit)))
+            if not self._fits[name, account, habit]:
+                return False
+        return True
 
     def _calculations(self, step: Step, window: Window, account: Account, habit: Habit) -> Iterator[Candidate]:
+        """The calculations under one hypothesis that end in a window, for as long as its share of the budget lasts."""
         if window.low > window.high:
             return
-        if habit.drift < math.inf and not habit.steady and not self.comes_near(step, window, account, habit.drift):
+        if not (habit.lawful or habit.steady or self.comes_near(step, window, account, habit.drift)):
             return
-        close = CLOSE * min(map(abs, window))
-        if step.from_data or window.high - window.low > 2 * close:
-            close = 0
-        stop = self.work.left - BUDGET // SHARE // (10 if self.exhausted else 1)
-        nearest, nearest_gap = None, UNDECIDED * min(map(abs, window))
-        for gap, found in approaching(self.working(account, habit).results(Source(step.id)), window, self.work):
+        size = min(map(abs, window))
+        close = 0 if step.from_data or window.high - window.low > 2 * CLOSE_ENOUGH * size else CLOSE_ENOUGH * size
+        allowed = FOR_THE_RULE if habit.lawful and not habit.steady else FOR_ANOTHER_HABIT
+        stop = self.budget.left - max(min(allowed, self.budget.left), PAST_THE_BUDGET)
+        nearest, nearest_gap = (
+            None,
+            size * (UNDECIDED_UNDER_FIRST_RULE if self.method.settings.has_first_rule else UNDECIDED),
+        )
+        for gap, found in approaching(self.hypothesis(account, habit).results(Source(step.id)), window, self.budget):
             if gap <= close:
                 yield found.likeliest()
             elif gap < nearest_gap:
                 nearest, nearest_gap = found, gap
-            if self.work.left < stop:
-                if nearest and habit.cost == PRINTED_RULE:
+            if self.budget.left < stop:
+                if nearest and not habit.steady and (habit.lawful or not step.from_data):
                     yield nearest.likeliest()
                 return

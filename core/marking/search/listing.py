@@ -6,22 +6,22 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain, product, starmap
+from itertools import chain, product
 
 from handfit.core.formulas.formula import FAILURES, Formula
 from handfit.core.formulas.rounding import Precision
-from handfit.core.marking.search.accounts import FAULTLESS, Working
-from handfit.core.marking.search.candidates import Candidate, Ends, Work
+from handfit.core.marking.search.accounts import FAULTLESS, Hypothesis
+from handfit.core.marking.search.candidates import Budget, Candidate, Ends
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import CUT, PRINTED_RULE, UP, WHOLE, Habit, any_way, one_way
 from handfit.core.marking.search.plans import Plan, Source
 from handfit.core.model.steps import Step
 from handfit.core.model.values import Values
 
-MOST_COMBINATIONS = 48
+MOST_COMBINATIONS = 64
 
 
-class _AllResults(Work):
+class _AllResults(Budget):
     """Here the ends of a candidate are not only its extremes, but its results, the likeliest first."""
 
     def _joined(self, ends: Sequence[Ends]) -> Ends:
@@ -32,16 +32,19 @@ class _AllResults(Work):
         while math.prod(sizes) > MOST_COMBINATIONS and (longest := max(sizes[formula.levels :])) > 3:
             sizes[sizes.index(longest, formula.levels)] = max(longest * 3 // 4, 3)
         with suppress(*FAILURES):
-            return tuple(dict.fromkeys(starmap(formula.rounding, product(*map(_spread, inputs, sizes)))))
+            # Backwards, so that each rounding of the likeliest value comes before the next value.
+            combinations = product(*reversed([*map(_spread, inputs, sizes)]))
+            return tuple(dict.fromkeys(formula.rounding(*reversed(values)) for values in combinations))
         return ()
 
 
 def _spread(values: Ends, size: int) -> Ends:
-    """So many of some values: the likeliest, and then an even spread from the least to the greatest."""
+    """So many of some values: the likeliest, and then an even spread of the rest."""
     if len(values) <= size:
         return values
-    ordered = sorted(values)
-    return values[0], *[ordered[place * (len(values) - 1) // (size - 2)] for place in range(size - 1)]
+    kept = max(size // 2, min(size - 2, 3))
+    rest, room = sorted(values[kept:]), size - kept
+    return *values[:kept], *[rest[place * (len(rest) - 1) // (room - 1)] for place in range(room)]
 
 
 @cache
@@ -49,7 +52,7 @@ def _whole_or_rounded(precision: Precision) -> Candidate:
     return any_way([WHOLE, one_way(UP, precision), one_way(CUT, precision)])
 
 
-class Listing(Working):
+class Listing(Hypothesis):
     """The work of students who leave each value whole, or round or cut it off as an answer."""
 
     def __init__(self, truth: Values) -> None:
@@ -69,5 +72,5 @@ class Listing(Working):
     def _rounding(self, step: Step, source: Source) -> Candidate:
         return _whole_or_rounded(self.method.precision[step.id])
 
-    def _cell_roundings(self, plan: Plan) -> Candidate:
+    def _cell_roundings(self, plan: Plan, level: int) -> Candidate:
         return WHOLE if plan.delicate else _whole_or_rounded(self.method.precision[plan.step])

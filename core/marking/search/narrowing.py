@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any
 
 from handfit.core.formulas.rounding import Window
-from handfit.core.marking.search.candidates import LARGEST, Candidate, Ends, Work, Worked
+from handfit.core.marking.search.candidates import LARGEST, Budget, Candidate, Ends, Worked
 
 EACH_CHOICE = 2
 """With each choice that is made in it, a candidate must come this many times nearer to be narrowed next."""
@@ -21,8 +21,8 @@ EACH_CHOICE = 2
 class Narrowed:
     """A candidate with some of its choices `made`. The others are taken to be the likeliest."""
 
-    def __init__(self, candidate: Candidate, work: Work, made: Mapping[Candidate, Candidate] = {}) -> None:
-        self.candidate, self.work, self.made = candidate, work, made
+    def __init__(self, candidate: Candidate, budget: Budget, made: Mapping[Candidate, Candidate] = {}) -> None:
+        self.candidate, self.budget, self.made = candidate, budget, made
         self._ends: dict[Candidate, Ends] = {}
         self._values: dict[Candidate, Any] = {}
         self.ends = self._ends_of(candidate) if made else candidate.ends
@@ -40,7 +40,7 @@ class Narrowed:
         at = self.candidate
         while (chosen := self.made.get(at, at)).inputs:
             at = self._least_settled(chosen)
-        return [Narrowed(self.candidate, self.work, {**self.made, at: option}) for option in chosen.options]
+        return [Narrowed(self.candidate, self.budget, {**self.made, at: option}) for option in chosen.options]
 
     def likeliest(self) -> Candidate:
         """One whole calculation, with no choice left in it."""
@@ -66,14 +66,14 @@ class Narrowed:
         if not chosen.inputs:
             return chosen.value
         if (value := self._values.get(chosen)) is None:
-            self.work.left -= 1
+            self.budget.left -= 1
             value = self._values[chosen] = chosen.value_from([*map(self._value_of, chosen.inputs)])
         return value
 
     def _settled(self, candidate: Candidate) -> Candidate:
         chosen = self._chosen(candidate)
         if isinstance(chosen, Worked):
-            return Worked(chosen.formula, [*map(self._settled, chosen.inputs)], chosen.about, self.work)
+            return Worked(chosen.formula, [*map(self._settled, chosen.inputs)], chosen.about, self.budget)
         return self._settled(chosen.inputs[0]) if chosen.inputs else Candidate(chosen.value, chosen.about)
 
     def _least_settled(self, worked: Candidate) -> Candidate:
@@ -95,11 +95,11 @@ class Narrowed:
         return inputs[max(unsettled, key=moved_by)]
 
 
-def approaching(candidates: Iterable[Candidate], window: Window, work: Work) -> Iterator[tuple[float, Narrowed]]:
+def approaching(candidates: Iterable[Candidate], window: Window, budget: Budget) -> Iterator[tuple[float, Narrowed]]:
     """The candidates that may reach a window, then the parts of the nearest, and so on, each with its value's gap."""
     waiting: list[tuple[float, int, Narrowed]] = []
     order = count()
-    parts: Iterable[Narrowed] = (Narrowed(candidate, work) for candidate in candidates)
+    parts: Iterable[Narrowed] = (Narrowed(candidate, budget) for candidate in candidates)
     while True:
         for part in parts:
             if part.meets(window):

@@ -105,11 +105,12 @@ def test_scratch_work_in_the_table(typed, verdicts):
     assert [remarks[name].outcome for name in typed] == verdicts.split()
 
 
-@pytest.mark.parametrize("bound", ["< .05", "> .01", "p < 0.1"])
-def test_a_loose_bound_on_p_does_not_tell_the_decision(bound):
-    found = mark(DWARFS, {"p_b": bound, "p_a": bound})  # One is significant, and the other is not.
-    shown = {(step.verdict, step.mistake, step.score, step.feedback.replace("pa", "p")) for step in found.values()}
-    assert len(shown) == 1
+@pytest.mark.parametrize(
+    ("bound", "score"),
+    [(".05 < p < .10", 1), ("< .10", 0.5), ("> .01", 0.5), (".01 < p < .2", 0.5), ("< .05", 0), ("< 1", 0)],
+)
+def test_a_true_bound_on_p_earns_half_marks_unless_it_is_the_tightest_or_says_nothing(bound, score):
+    assert mark(DWARFS, {"p_a": bound})["p_a"].score == score
 
 
 @pytest.mark.parametrize("formulas", [True, False])
@@ -169,7 +170,7 @@ def test_the_feedback_page_shows_options_and_the_instructors_decisions(run, issu
     for step, score in (("b", 1), ("a", 0), ("r2", 0.5)):
         run("override", "hw", "s001", step, score)
     page = words_of("hw/results/feedback/s001.html")
-    assert "b: 0.27 instructor’s mark 1/1 Your instructor:" in page
+    assert "b: 0.27 instructor’s mark 1/1 A calculation that gives this answer" in page
     assert "a: 27.5 instructor’s mark 0/1 Your instructor:" in page
     assert "instructor’s mark 0.5/1 Your R² = 0.33 is not right." in page and "The formula is R² = SSR/SSy." in page
     assert re.search(

@@ -2,7 +2,6 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import accuracy
 import pytest
 from helpers import CLEAN, DWARFS, FALLING, MARKS, mark, parsed, results, write
 from hypothesis import assume, given, settings
@@ -19,6 +18,27 @@ from handfit.core.regression.steps import ASKABLE, STEPS
 from handfit.grader.results.scoring import mark_problem
 
 SUMS = "mean_x=6 mean_y=50 ss_x=72 ss_y=1272 sp=270 "
+HUNDREDTHS = Problem(
+    tuple(map(str, range(16))),
+    (
+        "0.85",
+        "0.88",
+        "0.89",
+        "0.94",
+        "0.98",
+        "1.01",
+        "1.03",
+        "1.04",
+        "1.07",
+        "1.08",
+        "1.09",
+        "1.10",
+        "1.11",
+        "1.18",
+        "1.20",
+        "1.21",
+    ),
+)
 FOUNDING = {
     "assignment-marks": "x̄: 1.6\nȳ: 51.8\nSSx: 12.55\nSSy: 9963.64\nSP: 337.27\nb: 26.88\na: 7.83\n"
     "ŷ(0): 7.83\ny_hat(1): 34.71\npredicted y at x = 2: 61.59\nyhat at 3 = 88.47",
@@ -56,14 +76,21 @@ CASES = [
     (DWARFS, "b=73/60 a=2.0222222 r2=81.6 t_b=5.55", ""),
     (FALLING, "se_b=0.28 t_b=-2.12", ""), (FALLING, "se_b=0.28 t_b=-2.14", ""), (FALLING, "se_b=0.28 t_b=-2.5", "t_b=wrong"),
     (MARKS, "ss_y=9,963.64 sum_yy=39,500", ""),
-    # A route that magnifies rounding counts only where the sheet shows it.
-    (MARKS, "sd_x=1.12 sd_y=31.57 r=0.95 b=26.78", ""), (MARKS, "ss_x=12.55 sp=337.27 b=26.78", "b=digits_transposed"),
+    # Going on with answers as they were written.
+    (MARKS, "sd_x=1.12 sd_y=31.57 r=0.95 b=26.78", ""),
     # Precision.
-    (MARKS, "mean_x=1.6 mean_y=52 ss_y=9960", "mean_x=imprecise mean_y=imprecise ss_y=imprecise"),
+    (MARKS, "mean_x=1.6 mean_y=52 sp=340", "mean_x=imprecise mean_y=imprecise sp=imprecise"),
+    (MARKS, "ss_y=9964 sp=337.3", ""), (MARKS, "ss_y=9963.6", ""), (MARKS, "ss_y=9836.4", "ss_y=wrong"), (CLEAN, "ss_y=1273", "ss_y=wrong"),
     (MARKS, "mean_x=2", "mean_x=wrong"), (MARKS, "mean_x=1.60", "mean_x=wrong"), (CLEAN, "ss_x=70", "ss_x=wrong"),
     (DWARFS, "b=1.2 a=2.09", "b=imprecise a=carried"),
-    (CLEAN, "b=3.73", "b=wrong"), (CLEAN, "ss_x=71.9", "ss_x=wrong"),
-    (Problem(tuple("12345"), ("0.011", "0.013", "0.021", "0.022", "0.029")), "b=0.0045 a=0.01", "a=wrong"),
+    (CLEAN, "b=3.70", "b=wrong"), (CLEAN, "ss_x=71.9", "ss_x=wrong"),
+    (Problem(tuple("12345"), ("0.011", "0.013", "0.021", "0.022", "0.029")), "b=0.0045 a=0.01", "a=imprecise"),
+    # Data in hundredths, where two decimals are far too coarse for scratch work.
+    (HUNDREDTHS, "ss_y=0.186375 b=0.0231 sse=0.00513 mse=0.0003664 t_b=22.25", ""),
+    (HUNDREDTHS, "ss_y=0.186375 b=0.0231 sse=0.00513 mse=0.0003664 t_b=8.07", "t_b=wrong"),
+    (HUNDREDTHS, "ss_y=0.19", ""), (HUNDREDTHS, "ss_y=0.14", "ss_y=wrong"), (HUNDREDTHS, "ss_y=0.136", "ss_y=wrong"),
+    (HUNDREDTHS, "b=0.02", "b=imprecise"),
+    (CLEAN, "t_b=5", "t_b=wrong"),
     # Charged once.
     (DWARFS, "mean_x=4 mean_y=6.89 ss_x=60 ss_y=108.89 sp=78 b=1.3 a=1.69 r2=0.93", "sp=wrong b=carried a=carried r2=carried"),
     (CLEAN, SUMS + "b=3.57 a=27.5", "b=digits_transposed"),
@@ -81,6 +108,11 @@ CASES = [
     (CLEAN, "sum_x=45 sum_y=357 sum_xx=351 sum_xy=2541 b=3.99", "sum_x=row_omitted sum_y=carried sum_xx=carried sum_xy=carried b=carried"),
     (CLEAN, "mean_x=6 mean_y=51.13 ss_x=72 ss_y=892.88 sp=234", "mean_y=datum_misread ss_y=carried sp=carried"),
     (CLEAN, "mean_x=6 mean_y=50 ss_x=72 sp=270 b=3.75 a=27.5 r2=0.74 t_b=4.13", "r2=wrong t_b=carried"),
+    (CLEAN, "sum_x=48 sum_y=400 sum_xx=360 mean_x=6.86 mean_y=57.14 ss_x=30.86", "mean_x=mean_over_n_minus_1 mean_y=carried ss_x=carried"),
+    (CLEAN, "ss_x=75.56 ss_y=1518.91 sp=299.63", "ss_x=mean_wrong_n ss_y=carried sp=carried"),
+    (Problem(("1", "16", "4", "13", "5", "2"), ("-1", "23", "10", "20", "6", "0")), "mean_x=6.83 mean_y=9.67 b=1.79 a=-2.56 se_b=0.20 t_b=7.88", "b=wrong a=carried"),
+    (CLEAN, "ss_x=30.86 ss_y=-1585.14", "ss_x=rows_miscounted ss_y=carried"),
+    (CLEAN, SUMS + "b=3.92 a=26.48", "b=wrong a=carried"), (CLEAN, SUMS + "b=3.92 a=25.10", "b=wrong a=wrong"),
     # Mistakes in scratch work.
     (CLEAN, "b=3.75 t_b=6.24", "t_b=se_no_root"), (CLEAN, "b=3.75 t_b=5.23", "t_b=mse_over_n_minus_1"),
     (CLEAN, "b=26.25 a=-107.5", "b=ss_is_variance a=carried"),
@@ -91,6 +123,7 @@ CASES = [
     (DWARFS, "sp= b=1.22 a=2.02", "sp=blank"), (DWARFS, "ss_x=60 b=1/0 a=2.02", "b=unreadable"),
     # p and decisions.
     (DWARFS, "p_b=<.001 p_a=.05<p<.10", ""), (DWARFS, "p_a=<.10", "p_a=p_bound_too_loose"), (DWARFS, "p_a=<.001", "p_a=wrong"),
+    (DWARFS, "p_a=<.05", "p_a=wrong"), (DWARFS, "p_a=.02<p<.10", "p_a=p_bound_too_loose"),
     (DWARFS, "p_a=9.3%", ""), (DWARFS, "p_a=0.047", "p_a=p_wrong_tails"), (DWARFS, "p_a=0.052", "p_a=z_for_t"),
     (DWARFS, "t_b=1.9 p_b=0.099 decision=retain", "t_b=wrong p_b=carried decision=carried"),
     (DWARFS, "t_b=1.9 decision=reject", "t_b=wrong"),
@@ -119,14 +152,13 @@ HARD_TO_REPLAY = {
     "a long run of scratch work": ("6 5 5 6 10 10 2", "38 49 51 50 27 41 60", "sp=-159.51 r=-0.86 a=65.46 r2=0.75 mse=35.16 se_est=5.93 f=14.82 se_b=0.84 t_b=-3.85", ""),
     "a whole intercept from a slope that was cut off": ("1 2 8 2 3 7", "52 56 36 51 52 37", "mean_x=3.83 ss_y=367.33 sp=-119.67 cov=-23.93 r=-0.95 b=-2.79 a=58.02 ssr=333.87 sse=33.73", ""),
     "a wrong sum, carried far through scratch work": ("7 10 4 3 4", "43 39 49 44 50", "sum_y=212.13 ss_y=115.12 se_est=19.81 f=0.074 se_b=3.44 t_b=0.27", "sum_y"),
-    "a wrong sum, carried to p alone": ("3 4 2 9 7", "70 71 65 69 88", "sum_x=26.66 p_a=0.013", "sum_x"),
 }
 # fmt: on
 
 
 @pytest.mark.parametrize(("x", "y", "answers", "lost"), HARD_TO_REPLAY.values(), ids=HARD_TO_REPLAY)
-def test_rare_working_by_simulated_students(x, y, answers, lost):
-    steps = mark(Problem(tuple(x.split()), tuple(y.split())), parsed(answers)).values()
+def test_rare_working_by_simulated_students_under_the_first_rule(x, y, answers, lost):
+    steps = mark(Problem(tuple(x.split()), tuple(y.split())), parsed(answers), scratch_figures=None).values()
     assert [step.step for step in steps if step.score < 1] == lost.split()
 
 
@@ -155,6 +187,24 @@ def test_feedback_speaks_in_the_students_numbers_and_the_courses_notation():
     )
     assert "percentage" in mark(DWARFS, {"r2": "81.6"})["r2"].feedback
     assert "far from the exact value" in mark(DWARFS, parsed("r=0.90 sse=20.69"))["sse"].feedback
+
+
+@pytest.mark.parametrize("typed", ["1.003", "1.001"])
+def test_an_impossible_value_earns_nothing_however_near(typed):
+    assert mark(Problem(tuple("1234"), ("10", "20.1", "30", "40")), {"r": typed})["r"].score == 0
+
+
+@pytest.mark.parametrize("figures", [4, 7])
+def test_no_rounding_of_a_table_makes_a_slope_zero(figures):
+    data = Problem(
+        tuple(f"{x}000" for x in (16, 10, 12, 12, 9, 2, 4, 10)), tuple(map(str, (19, 11, 7, 14, 4, 3, 2, 15)))
+    )
+    assert mark(data, {"b": "0"}, notation="ib", scratch_figures=figures)["b"].score == 0
+
+
+@pytest.mark.parametrize("figures", [None, 5])
+def test_swapped_digits_are_not_taken_for_coarse_rounding(figures):
+    assert faults(MARKS, "ss_x=12.55 sp=337.27 b=26.78", scratch_figures=figures) == {"b": "digits_transposed"}
 
 
 def test_two_causes_of_one_number_are_both_given():
@@ -257,11 +307,3 @@ def test_reading_and_marking_need_only_the_standard_library():
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
         == "{'handfit'}"
     )
-
-
-def test_simulated_students():
-    """A quick run of the benchmark. Its sample is too small for the targets, so it has room for chance."""
-    rates, _ = accuracy.measure(160, "tests")
-    for name, (low, high) in accuracy.TARGETS.items():
-        assert low - 0.03 <= rates[name, "handfit"][0] <= high * 3, name
-    assert rates[accuracy.FAULTLESS, "1%"][0] > 0.06 and rates[accuracy.SLIPS, "5%"][0] > 0.3

@@ -137,7 +137,10 @@ def test_solutions_and_hints(problem, notation, decimals, tails):
 @given(problems, st.sampled_from(list(NOTATIONS)), st.sampled_from(MISTAKES), st.randoms(use_true_random=False))
 @example(CLEAN, "sociology", MISTAKES[0], random.Random(1))
 def test_feedback(problem, notation, mistake, rng):
-    (exercise, reference), (_, name, wrongly) = solved(problem, steps=tuple(LONG), notation=notation), mistake
+    (exercise, reference), (_, name, wrongly) = (
+        solved(problem, steps=tuple(LONG), notation=notation, decimals={"default": 2}),
+        mistake,
+    )
     known = symbols(reference)
     try:
         answers = Student(problem.x, problem.y, LONG, rng, {name: lambda student, _: wrongly(student)}).sheet()
