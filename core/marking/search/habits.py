@@ -59,7 +59,7 @@ ANY_ROUTES = Habit(1.5)
 ANY_COARSE_MIX = Habit(5, Precision(figures=3), as_answers=True, drift=0.01)
 COARSE = (
     # With `decimals=0`, digits before the point are all kept, as most people keep them.
-    Habit(2, Precision(decimals=0, figures=4), drift=0.01),
+    Habit(2, Precision(decimals=0, figures=4), routes=2, drift=0.01),
     Habit(3, as_answers=True, steady=UP, routes=2, drift=0.05),
     Habit(3, Precision(decimals=0, figures=3), steady=UP, routes=2, drift=0.05),
     Habit(3, Precision(figures=4), steady=UP, routes=2, drift=0.05),

@@ -33,8 +33,11 @@ FOR_THE_RULE, FOR_ANOTHER_HABIT, PAST_THE_BUDGET = 12_000, 5_000, 600
 MOST_ACCOUNTS = 6
 CLOSE_ENOUGH = 0.0002
 """Narrowing stops when a calculation comes within this share of a long number, and others lie around it."""
-UNDECIDED, UNDECIDED_UNDER_FIRST_RULE = 0.001, 0.005
-"""If it runs out of budget, a mix of roundings that has come this close gets the benefit of the doubt."""
+UNDECIDED, UNDECIDED_IN_DECIMALS = 0.001, 0.005
+"""If it runs out of budget, a mix of roundings that has come this close gets the benefit of the doubt.
+
+One that rounds to the decimals of the answers has far more results.
+"""
 TOO_FAR = 0.2
 """Rounding that has moved a value by more than this share has left nothing to give credit for."""
 
@@ -193,7 +196,7 @@ class Search:
         stop = self.budget.left - max(min(allowed, self.budget.left), PAST_THE_BUDGET)
         nearest, nearest_gap = (
             None,
-            size * (UNDECIDED_UNDER_FIRST_RULE if self.method.settings.has_first_rule else UNDECIDED),
+            size * (UNDECIDED_IN_DECIMALS if habit.as_answers else UNDECIDED),
         )
         for gap, found in approaching(self.hypothesis(account, habit).results(Source(step.id)), window, self.budget):
             if gap <= close:
