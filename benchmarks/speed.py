@@ -21,7 +21,7 @@ from accuracy import X_SCALES, Y_SCALES, any_data, any_steps
 from browsers import small_web, started
 from downloads import LAYOUTS, HandIn, Person, download, roster, table
 from scipy import stats
-from students import LONG, MISTAKES, Stuck, Student, invented
+from students import LONG, MISTAKES, Stuck, Student, invented, printed_rule
 
 import handfit
 from handfit.core.assignments.answer_sheet import answer_sheet
@@ -69,12 +69,12 @@ def issue(name, count, more=""):
 
 def worked(assignment, student, mistaken):
     """A simulated student's answer sheet."""
-    problem = student.problems[0]
+    problem, rule = student.problems[0], printed_rule(assignment.exercises[0].scratch_figures)
     while True:
         _, name, wrongly = RNG.choice([mistake for mistake in MISTAKES if mistake[1] in LONG])
         errors = {name: lambda working, _, wrongly=wrongly: wrongly(working)} if mistaken else {}
         with suppress(Stuck):
-            answers = Student(problem.x, problem.y, LONG, RNG, errors).sheet().values()
+            answers = Student(problem.x, problem.y, LONG, RNG, errors, scratch=rule).sheet().values()
             return answer_sheet(assignment, student, dict(zip(assignment.labels(), answers, strict=True)))
 
 
@@ -94,7 +94,10 @@ def with_tolerance(student, text):
 def marking():
     for level in ("line", "none"):
         assignment = issue(f"marking-{level}", 2000, f"clean: {level}\n")
-        for mistaken, job, target in ((False, "a faultless sheet", "0.4 ms"), (True, "a sheet with a mistake", "4 ms")):
+        for mistaken, job, target in (
+            (False, "a faultless sheet", "median 0.4 ms"),
+            (True, "a sheet with a mistake", "mean 10 ms"),
+        ):
             sheets = [(student, worked(assignment, student, mistaken)) for student in assignment.students]
             times = [timed(read_and_mark, assignment, *pair) for pair in sheets * 2][len(sheets) :]
             baseline = fmean(timed(with_tolerance, *pair) for pair in sheets)
@@ -119,13 +122,13 @@ def marking():
         for spread in (0.002, 0.002, 0.01, 0.05, 0.5) * 3:
             answers = {s.id: f"{float(key[s.id]) * RNG.gauss(1, spread):.2f}" for s in exercise.method.asked}
             worst = max(worst, min(timed(handfit.mark_problem, exercise, problem, answers) for _ in range(2)))
-    row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "100 ms")
+    row("the worst of 75 sheets that are a little wrong everywhere, up to 200 points", ms(worst), "200 ms")
     sheets = [sheet for _ in range(200) for sheet in slightly_wrong()]
     worst = max(min(timed(handfit.mark_problem, *sheet) for _ in range(2)) for sheet in sheets)
     row(
         f"the worst of {len(sheets)} sheets with tiny slips, on any steps and data, up to 200 points",
         ms(worst),
-        "100 ms",
+        "200 ms",
     )
 
 

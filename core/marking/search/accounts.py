@@ -142,8 +142,8 @@ class Hypothesis(dict[Source, Candidate]):
         """The number as it was written, or the longer one behind it."""
         role, truth = Role(step.id, blame=finding.errors(step.id)), self.evidence.truth[step.id]
         written = Candidate(finding.written.value, role)
-        # A value that needs no rounding has no error, unless the rule itself lets rounding have reached it.
-        if step.is_count or (written.value == truth and (step.from_data or not self.habit.lawful)):
+        # An exact sum has no further digits. Nor has any exact answer, for a student whose rounding is steady.
+        if step.is_count or (written.value == truth and (step.from_data or self.habit.steady is not None)):
             return written
         window, known = self.evidence.window(step, finding.written), finding.calculation
         if finding.verdict is Verdict.IMPRECISE:
