@@ -104,6 +104,8 @@ class Explanations:
     def _on_number(self, step: Step, finding: NumberFinding, phrase: str, **slots: object) -> str:
         """`phrase` names the answer at the start of a sentence. Its slot `value` is filled here."""
         if finding.verdict is Verdict.CORRECT:
+            if not finding.calculation:
+                return ""
             return self._on_coarse(finding) or (sentences.DRIFTED if self._has_drifted(step, finding.written) else "")
         answer = phrase.format(value=self._value(step.id), **slots)
         if finding.verdict is Verdict.CARRIED:

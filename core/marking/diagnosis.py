@@ -79,7 +79,7 @@ def _method_mistakes(search: Search, own: Account, step: Step, written: Written)
     for number, habits in attempts:
         found: dict[str, Diagnosis] = {}
         for suspect, account in tried:
-            if suspect.routes and number is coarse:
+            if suspect.routes and (number is coarse or search.exhausted):
                 continue
             given = None if suspect.mistake.id in found else search.explain(step, number, habits, [account])
             if given and not given.drifted:

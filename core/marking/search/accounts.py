@@ -96,12 +96,15 @@ class Hypothesis(dict[Source, Candidate]):
     def _cell_roundings(self, plan: Plan, level: int) -> Candidate:
         """A column is filled in cell by cell, or else all to the decimals that a typical cell needs.
 
-        Level 0 is the column that is added up. Those that it is made from have other sizes.
+        Level 0 is the column that is added up. Those that it is made from have other sizes. Rounding them is the
+        slowest work of all, so it ends with the budget.
         """
         asked = self.method.precision[plan.step]
         precisions = self.habit.precisions(asked if asked.figures else self.method.usual_precision, plan.delicate)
         if not precisions or not plan.route.formula.terms:
             return roundings(self.habit.steady, precisions, bool(self.habit.steady))
+        if self.budget.left <= 0:
+            return WHOLE
         typical = self.evidence.truth[plan.step] / len(self.evidence.truth.x)
         decimals = max(asked.decimals, min(precision.places(typical) for precision in precisions))
         if level == 0 or (self.habit.as_answers and not asked.by_figures):

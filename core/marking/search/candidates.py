@@ -153,7 +153,7 @@ class Budget:
         try:
             if formula.terms and corners:
                 rows = [*zip(*starmap(formula.terms, corners), strict=True)]
-                self.left -= len(rows) * len(corners) // 3
+                self.left -= len(rows) * len(corners) * 2 // 5
                 totals = total([*map(min, rows)]), total([*map(max, rows)])
                 results = [formula.from_total(one, *corners[0]) for one in totals]
             else:
