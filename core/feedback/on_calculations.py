@@ -85,10 +85,19 @@ def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -
     result = minus(_digits(worked.value))
     sign = "=" if math.isclose(float(_digits(worked.value)), worked.value, rel_tol=1e-12) else "≈"
     line = " = ".join(link for link in dict.fromkeys(links) if link != result) + f" {sign} {result}"
-    ways = dict.fromkeys(_way(*one.about) for one in roundings if isinstance(one.about, Way))
-    if not ways or formula.plain(*[one.value for one in inputs]) == worked.value:
+    symbols = Printer(TEXT, method.symbols, {})
+    rounded = [
+        sentences.PARTS_ROUNDED.format(
+            parts=listed(dict.fromkeys(map(symbols, formula.cells(level)))), how=_way(*one.about)
+        )
+        for level, one in enumerate(roundings)
+        if isinstance(one.about, Way) and not in_words
+    ]
+    if not rounded or formula.plain(*[one.value for one in inputs]) == worked.value:
         return line
-    return (sentences.CELLS_ROUNDED if formula.terms else sentences.PARTS_ROUNDED).format(line=line, how=listed(ways))
+    return (sentences.WITH_EACH_ROW if formula.terms else sentences.WITH).format(
+        line=line, rounded=listed(rounded[::-1])
+    )
 
 
 def _label(findings: Findings, step: Step) -> str:

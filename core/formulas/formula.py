@@ -91,6 +91,10 @@ class Formula:
         """How many nested levels of cells and roots there are to round."""
         return self._writer.levels
 
+    def cells(self, level: int) -> list[ast.expr]:
+        """The parts of the formula that are rounded at one of those levels."""
+        return [node for at, node in self._writer.cells if at == level]
+
     @cached_property
     def rounding(self) -> Callable[..., float]:
         """Like `plain`, but first takes a rounding function for each level, outermost first."""
@@ -128,6 +132,7 @@ class _Writer:
 
     def __init__(self, source: str, rounding: bool) -> None:
         self.rounding, self.levels, self.terms = rounding, 0, ""
+        self.cells: list[tuple[int, ast.expr]] = []
         self.top = top = ast.parse(source, mode="eval").body
         if isinstance(top, ast.BinOp) and isinstance(top.op, ast.Sub):
             self.code = f"difference({self.write(top.left, 0)}, {self.write(top.right, 0)})"
@@ -141,13 +146,13 @@ class _Writer:
             case ast.UnaryOp(_, operand):
                 return f"(-{self.write(operand, level)})"
             case ast.Call(ast.Name("cell"), [inner]):
-                return self.rounded(self.write(inner, level + 1), level)
+                return self.rounded(inner, self.write(inner, level + 1), level)
             case ast.Call(ast.Name("sqrt"), [inner]) if node is not self.top:
-                return self.rounded(f"sqrt({self.write(inner, level + 1)})", level)
+                return self.rounded(node, f"sqrt({self.write(inner, level + 1)})", level)
             case ast.Call(ast.Name("S"), [ast.Name(column)]):
                 return f"total({column})"
             case ast.Call(ast.Name("S"), [inner]):
-                term = self.rounded(self.write(inner, level + 1), level)
+                term = self.rounded(inner, self.write(inner, level + 1), level)
                 columns = ", ".join(name for name in dict.fromkeys(NAME.findall(term)) if is_column(name))
                 rows = f"zip({columns}, strict=True)" if "," in columns else columns
                 self.terms = f"[{term} for {columns} in {rows}]"
@@ -156,7 +161,8 @@ class _Writer:
                 return f"{ast.unparse(function)}({', '.join(self.write(a, level) for a in arguments)})"
         return ast.unparse(node)
 
-    def rounded(self, code: str, level: int) -> str:
+    def rounded(self, node: ast.expr, code: str, level: int) -> str:
+        self.cells.append((level, node))
         self.levels = max(self.levels, level + 1)
         return f"_round{level}({code})" if self.rounding else code
 
