@@ -8,7 +8,7 @@ from handfit.core.model.method import Method
 from handfit.core.model.steps import Kind
 from handfit.core.regression.course import Side
 from handfit.core.regression.exercise import Exercise
-from handfit.core.text.phrases import capitalised, counted, in_words, listed, paragraph
+from handfit.core.text.phrases import counted, in_words, listed, paragraph
 
 SCRATCH_RULE = (
     "You may go on with any answer as you wrote it. "
@@ -52,7 +52,7 @@ def _precision_rule(method: Method) -> str:
         precision = f"{precision} ({exceptions})"
     if usual.by_figures:
         return f"Give answers to {precision}."
-    enough = f"{capitalised(in_words(usual.enough))} significant figures are always enough." if usual.enough else ""
+    enough = f"For an answer, {in_words(usual.enough)} significant figures are always enough." if usual.enough else ""
     return paragraph(f"Give answers to {precision}, and to at least two significant figures.", enough)
 
 

@@ -23,7 +23,7 @@ def stored_figures():
 
 
 @pytest.mark.parametrize(("settings", "words"), [
-    ("steps: [b]", "2 decimal places, and to at least two significant figures. Four significant figures are always"),
+    ("steps: [b]", "2 decimal places, and to at least two significant figures. For an answer, four significant"),
     ("steps: [b, p_b]\nfigures: 3", "Give answers to 3 significant figures (p to 3 decimal places)."),
     ("steps: [b, a]\nfigures: {b: 4}", "2 decimal places (b to 4 significant figures)"),
     ("steps: [b]\nnotation: ib", "Give answers to 3 significant figures."),
