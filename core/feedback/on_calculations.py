@@ -12,10 +12,10 @@ from handfit.core.feedback import sentences
 from handfit.core.formulas.formula import is_column
 from handfit.core.formulas.rounding import Precision, RoundingMode, fixed, minus
 from handfit.core.formulas.typeset import TEXT, Printer
+from handfit.core.marking.candidates import LARGEST, Candidate, Worked
 from handfit.core.marking.causes import PenSlip
 from handfit.core.marking.findings import BoundFinding, ColumnFinding, Finding, Findings, LineFinding, NumberFinding
 from handfit.core.marking.search.calculations import parts_of, role_of
-from handfit.core.marking.search.candidates import LARGEST, Candidate, Worked
 from handfit.core.marking.search.habits import Way
 from handfit.core.model.printed_formulas import in_symbols
 from handfit.core.model.steps import Kind, Route, Step, Summary

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import LEAST_PRECISION, Precision, Window, Written, fixed
+from handfit.core.marking.candidates import Candidate
 from handfit.core.marking.causes import Cause, PenSlip, WrongMethod
 from handfit.core.marking.search.accounts import Account, Instead
-from handfit.core.marking.search.candidates import Candidate
 from handfit.core.marking.search.habits import NO_ROUNDING, Habit, forgiven, lawful
 from handfit.core.marking.search.hypotheses import Search
 from handfit.core.marking.suspects import Suspect, scratch_behind, suspects

@@ -11,8 +11,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from handfit.core.formulas.rounding import Written
+from handfit.core.marking.candidates import Candidate
 from handfit.core.marking.causes import BLAMELESS, Blame, Cause
-from handfit.core.marking.search.candidates import Candidate
 from handfit.core.model.choices import Criterion, Option
 from handfit.core.model.steps import Mistake, Step
 from handfit.core.model.values import Values

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
 from handfit.core.formulas.rounding import Window
+from handfit.core.marking.candidates import Candidate
 from handfit.core.marking.causes import BLAMELESS, Cause, Change, DataSlip, WrongData, WrongMethod
 from handfit.core.marking.search.accounts import AS_WRITTEN, Account, Instead
-from handfit.core.marking.search.candidates import Candidate
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import lawful
 from handfit.core.marking.search.hypotheses import Search

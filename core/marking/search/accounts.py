@@ -9,12 +9,12 @@ from functools import partial
 
 from handfit.core.formulas.formula import formula
 from handfit.core.formulas.rounding import Precision, Window
+from handfit.core.marking.candidates import NOTHING, Anywhere, Behind, Budget, Candidate, Within, Worked
 from handfit.core.marking.causes import BLAMELESS, Blame
 from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.calculations import Role
-from handfit.core.marking.search.candidates import NOTHING, Anywhere, Behind, Budget, Candidate, Within, Worked
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.habits import WHOLE, Habit, anew, any_way, roundings
+from handfit.core.marking.search.habits import EXTRA_DECIMALS, WHOLE, Habit, anew, any_way, roundings
 from handfit.core.marking.search.plans import Plan, Source, plan_of, plans
 from handfit.core.model.steps import Kind, ReplayedIf, Route, Step
 from handfit.core.model.values import Floats
@@ -112,7 +112,7 @@ class Hypothesis(dict[Source, Candidate]):
         return roundings(self.habit.steady, precisions, True)
 
     def __missing__(self, source: Source) -> Candidate:
-        if source.delicate and not self.habit.as_answers:
+        if source.delicate and not (self.habit.as_answers or self.method.settings.has_first_rule):
             return self[source._replace(delicate=False)]
         found = self[source] = self._went_on_with(source)
         return found
@@ -165,7 +165,14 @@ class Hypothesis(dict[Source, Candidate]):
                 window,
                 partial(self._scratch, source._replace(excluded=source.excluded or step.id)),
             )
-        return self.budget.one_of([written, self._rounded(step, longer, self._rounding(step, source))])
+        longer = self._rounded(step, longer, self._rounding(step, source))
+        return longer if self._is_too_short(step, source, finding) else self.budget.one_of([written, longer])
+
+    def _is_too_short(self, step: Step, source: Source, finding: NumberFinding) -> bool:
+        """Under the first rule, a route that magnifies rounding needs more decimals than a right answer may show."""
+        if not (source.delicate and self.method.settings.has_first_rule and finding.verdict is Verdict.CORRECT):
+            return False
+        return finding.written.decimals < self.method.precision[step.id].decimals + EXTRA_DECIMALS
 
     def _scratch(self, source: Source) -> Candidate:
         return self.budget.one_of([*self.results(source, 1 if self.account.plain else self.habit.routes)])

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from handfit.core.formulas.formula import FAILURES
+from handfit.core.marking.candidates import Candidate, Worked
 from handfit.core.marking.causes import BLAMELESS, Blame
-from handfit.core.marking.search.candidates import Candidate, Worked
 from handfit.core.model.steps import Route
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from handfit.core.formulas.rounding import Precision, RoundingMode, rounder
-from handfit.core.marking.search.candidates import Candidate, choice
+from handfit.core.marking.candidates import Candidate, choice
 from handfit.core.model.method import Method, per_method
 
 EXTRA_DECIMALS = 2

@@ -10,8 +10,8 @@ from itertools import chain, product
 
 from handfit.core.formulas.formula import FAILURES, Formula
 from handfit.core.formulas.rounding import Precision
+from handfit.core.marking.candidates import Budget, Candidate, Ends
 from handfit.core.marking.search.accounts import FAULTLESS, Hypothesis
-from handfit.core.marking.search.candidates import Budget, Candidate, Ends
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import CUT, PRINTED_RULE, UP, WHOLE, Habit, any_way, one_way
 from handfit.core.marking.search.plans import Plan, Source

@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any
 
 from handfit.core.formulas.rounding import Window
-from handfit.core.marking.search.candidates import LARGEST, Budget, Candidate, Ends, Worked
+from handfit.core.marking.candidates import LARGEST, Budget, Candidate, Ends, Worked
 
 EACH_CHOICE = 2
 """With each choice that is made in it, a candidate must come this many times nearer to be narrowed next."""

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from handfit.core.formulas.formula import formula
 from handfit.core.formulas.rounding import Precision, RoundingMode, Window, Written, rounder
+from handfit.core.marking.candidates import NOTHING, Anywhere, Budget, Candidate, Within, Worked
 from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.accounts import AS_WRITTEN, FAULTLESS, ROUNDED, Instead
 from handfit.core.marking.search.calculations import Role, most_harmful_rounding, unrounded
-from handfit.core.marking.search.candidates import NOTHING, Anywhere, Budget, Candidate, Within, Worked
 from handfit.core.marking.search.evidence import Evidence
 from handfit.core.marking.search.habits import UP, anew, forgiven, lawful, one_way, roundings
 from handfit.core.marking.search.hypotheses import Search

@@ -30,7 +30,7 @@ def between(low: float, high: float) -> Ends:
 class Candidate:
     """One number, column or way of rounding, or else a choice between `options`, the likeliest first.
 
-    With no ends, there is no such calculation. `about` says what it is, for `calculations.py` to read.
+    With no ends, there is no such calculation. `about` says what it is, for `search/calculations.py` to read.
     """
 
     options: Sequence[Candidate] = ()
