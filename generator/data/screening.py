@@ -8,7 +8,7 @@ from handfit.core.formulas.rounding import Window, Written, shown
 from handfit.core.marking.findings import NumberFinding
 from handfit.core.marking.search.accounts import FAULTLESS
 from handfit.core.marking.search.evidence import Evidence
-from handfit.core.marking.search.habits import ANY_COARSE_MIX, Habit
+from handfit.core.marking.search.habits import ANY_COARSE_MIX, ANY_ROUTES, Habit
 from handfit.core.marking.search.hypotheses import Search
 from handfit.core.marking.search.narrowing import Narrowed
 from handfit.core.marking.search.plans import Source
@@ -23,6 +23,7 @@ from handfit.core.regression.exercise import Exercise
 DECISION_MARGIN = 1.12
 """How many times larger or smaller than its critical value a t must be. Cutting off a standard error moves it 10%."""
 OUT_OF_REACH = 0.3
+AS_WRITTEN_REACH = 0.2
 FAR_DRIFT = 0.1
 COARSELY = Habit(0, as_answers=True, routes=1)
 """No mistake may lie among the results of a student who rounds as coarsely as the answers are."""
@@ -90,7 +91,11 @@ class Screen:
         if near.widened(ANY_COARSE_MIX.drift * abs(value)).holds(self.truth[step.id]):
             return True
         results = self.search.hypothesis(FAULTLESS, COARSELY).results(Source(step.id))
-        return any(Narrowed(found, self.search.budget).meets(near) for found in results)
+        if any(Narrowed(found, self.search.budget).meets(near) for found in results):
+            return True
+        # Answers used as they were written can lead further, on routes that magnify rounding.
+        within_reach = abs(value - self.truth[step.id]) < AS_WRITTEN_REACH * abs(self.truth[step.id])
+        return within_reach and self.search.explain(step, near, [ANY_ROUTES]) is not None
 
     def drifting(self) -> list[str]:
         """The asked steps that going on with the answers as written, on the usual route, moves far."""
