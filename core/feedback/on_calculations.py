@@ -5,10 +5,10 @@ Unlike the words on a finding, these lines can hold right values that the studen
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from handfit.core.feedback import sentences
+from handfit.core.feedback.on_findings import sign_before
 from handfit.core.formulas.formula import is_column
 from handfit.core.formulas.rounding import Precision, RoundingMode, fixed, minus
 from handfit.core.formulas.typeset import TEXT, Printer
@@ -73,17 +73,18 @@ def _lines(findings: Findings, part: Candidate) -> Iterator[str]:
 def _worked_line(findings: Findings, step: Step, worked: Worked, route: Route) -> str:
     method, formula = findings.truth.method, worked.formula
     roundings, inputs = worked.inputs[: formula.levels], worked.inputs[formula.levels :]
-    named = zip(formula.inputs, inputs, strict=True)
-    numbers = {name: _digits(one.value) for name, one in named if not is_column(name) and name in method.labels}
+    numbers = {}
     for name, one in zip(formula.inputs, inputs, strict=True):
-        if is_column(name) and f"{name}[" in formula.text:
+        if not is_column(name) and name in method.labels:
+            numbers[name] = _digits(one.value)
+        elif f"{name}[" in formula.text:
             numbers |= {f"{name}[{row}]": _digits(cell) for row, cell in enumerate(one.value)}
     in_words = next((mistake.in_words for mistake in step.mistakes if route in mistake.routes), "")
     links = [_label(findings, step), in_words or in_symbols(method, formula, TEXT)]
     if numbers and not in_words:
         links.append(Printer(TEXT, method.symbols, numbers)(formula.tree))
     result = minus(_digits(worked.value))
-    sign = "=" if math.isclose(float(_digits(worked.value)), worked.value, rel_tol=1e-12) else "≈"
+    sign = sign_before(_digits(worked.value), worked.value)
     line = " = ".join(link for link in dict.fromkeys(links) if link != result) + f" {sign} {result}"
     symbols = Printer(TEXT, method.symbols, {})
     rounded = [

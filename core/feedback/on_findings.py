@@ -45,6 +45,11 @@ def written_text(written: Written) -> str:
     return fixed(written.value, max(written.decimals, 0))
 
 
+def sign_before(text: str, value: float) -> str:
+    """= if these digits are the value, and ≈ if it had to be shortened."""
+    return "=" if math.isclose(float(text), value, rel_tol=1e-12) else "≈"
+
+
 def on_rows(cells: Sequence[Verdict]) -> list[str]:
     """A sentence for each verdict in a column, other than `correct`."""
     return [
@@ -217,8 +222,7 @@ class Explanations:
         """`b = 0.82`, as the student wrote it, with ≈ where the number had to be shortened."""
         written = self.numbers[name].written
         text = written_text(written)
-        sign = "=" if math.isclose(float(text), written.value, rel_tol=1e-12) else "≈"
-        return f"{self.labels[name]} {sign} {minus(text)}"
+        return f"{self.labels[name]} {sign_before(text, written.value)} {minus(text)}"
 
     def _earlier(self, blame: Iterable[str], values: bool = True) -> str:
         """`your SP = 70 and SSx = 61`, in calculation order."""

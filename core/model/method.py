@@ -172,10 +172,10 @@ class Method:
         return found
 
     @cached_property
-    def looked_ahead_to(self) -> frozenset[int]:
-        """The ranks of the steps that an earlier one can be found from."""
+    def looked_ahead_to(self) -> frozenset[str]:
+        """The steps that an earlier one can be found from."""
         ahead = (self.ahead(step, route) for step in self.steps.values() for route in step.routes)
-        return frozenset(self.rank[name] for names in ahead for name in names)
+        return frozenset(name for names in ahead for name in names)
 
     def ahead(self, step: Step, route: Route) -> list[str]:
         """The later steps that a route starts from, as SSR = SSy − SSE does."""

@@ -95,7 +95,7 @@ class Search:
         """Drop what was worked out for a step before it was judged."""
         rank = self.method.rank
         for hypothesis in self._tried.values():
-            if Source(name) in hypothesis or rank[name] in self.method.looked_ahead_to:
+            if Source(name) in hypothesis or name in self.method.looked_ahead_to:
                 for source in [s for s in hypothesis if s.excluded or rank.get(s.name, -1) >= rank[name]]:
                     del hypothesis[source]
 

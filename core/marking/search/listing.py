@@ -65,7 +65,7 @@ class Listing(Hypothesis):
         """Scratch work with two more decimals is as good as exact. An answer may be used as it was written."""
         if not source.delicate:
             return super().__missing__(source)
-        if source.name in self.method.asked_ids and self.method.settings.scratch_figures:
+        if source.name in self.method.asked_ids and not self.method.settings.has_first_rule:
             return self[source._replace(delicate=False)]
         return Candidate(self.evidence.truth[source.name])
 
