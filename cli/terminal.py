@@ -74,7 +74,12 @@ def show_checked(checked: Checked, answers: bool) -> None:
                 say(f"{'|':>10} {line}")
     say()
     for stray in checked.strays[:10]:
-        say(f"Line {stray.line} has no label that this sheet knows: {stray.text[:60]}")
+        if stray.doubt:
+            say(f"Not read: {stray.doubt}.")
+        elif stray.on_page:
+            say(f"Page {stray.line} has text outside the boxes: {stray.text[:60]}")
+        else:
+            say(f"Line {stray.line} has no label that this sheet knows: {stray.text[:60]}")
     say(f"Score: {result.total}")
 
 

@@ -18,7 +18,7 @@ from handfit.core.regression.exercise import Exercise
 PACKAGE = Path(__file__).parents[2]
 SPARE_DF = 30
 """Rows past the largest n, so that a miscounted df is carried just as on a computer."""
-CHECKER_FOLDERS = ("core", "grader/answers", "grader/results", "grader/students", "grader/hosts")
+CHECKER_FOLDERS = ("core", "grader/answers", "grader/documents", "grader/results", "grader/students", "grader/hosts")
 PRACTICE_FOLDERS = ("generator/documents", "generator/regression")
 """These go in whole. The import rules in pyproject.toml keep them from needing any other folder."""
 MAIN = """\

@@ -17,6 +17,7 @@ NOT_TEXT = {
     "an archive": ".zip .rar .7z .gz .tar",
 }
 STARTS = {b"%PDF": ".pdf", b"{\\rtf": ".rtf", b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"PK\x03\x04": ".zip"}
+ZIPPED = (".docx", ".odt")
 TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9]{0,9}|!)[^<>]*>")
 LONG_REFERENCE = re.compile(r"&#\w{10,}")
 BREAKS = frozenset(["p", "br", "div", "li", "tr", "pre", "h1", "h2", "h3", "h4"])
@@ -28,12 +29,18 @@ def suffix(name: str) -> str:
     return PurePosixPath(name).suffix.lower()
 
 
+def kind_of(name: str, content: bytes) -> str:
+    """The suffix that a file should have. Its first bytes are surer than its name."""
+    shown = next((ending for mark, ending in STARTS.items() if content.startswith(mark)), None)
+    return suffix(name) if shown is None or (shown == ".zip" and suffix(name) in ZIPPED) else shown
+
+
 def check_text_file(name: str, size: int, start: bytes = b"") -> None:
-    """Refuse a file that its name, its size or its first bytes show to be no answer sheet."""
-    for ending in (suffix(name), *(ending for mark, ending in STARTS.items() if start.startswith(mark))):
+    """Refuse a file that its name, its size or its first bytes show to be no text."""
+    for ending in (kind_of(name, start), suffix(name)):
         for what, known in NOT_TEXT.items():
             if ending in known.split():
-                raise HandfitError(f"it is {what}, and an answer sheet must be plain text.", name)
+                raise HandfitError(f"it is {what}, and answers must be typed in a text, PDF, docx, odt or rtf file.", name)
     check_size(size, MAX_SHEET_BYTES, name)
 
 

@@ -17,12 +17,18 @@ class Answer(NamedTuple):
     """What was typed, and on which line. `rival` is a different answer given to the same step.
 
     `doubt` says why the text may or may not be the answer to this step. Such an answer is never marked.
+    What is `on_page` of a PDF form has that page's number for its `line`.
     """
 
     text: str
     line: int | None = None
     rival: str = ""
     doubt: str = ""
+    on_page: bool = False
+
+    @property
+    def where(self) -> str:
+        return f"page {self.line}" if self.on_page else f"line {self.line}"
 
     @property
     def as_typed(self) -> str:

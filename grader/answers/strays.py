@@ -27,7 +27,10 @@ WORDS = {
 
 
 def might_answer(stray: Answer, step: Step) -> bool:
-    return step.kind is not Kind.BY_HAND and bool(WORDS.get(step.kind, NUMBER).search(normalised(stray.text)))
+    """A stray with a doubt of its own, such as a picture, could hold anything."""
+    if step.kind is Kind.BY_HAND:
+        return False
+    return bool(stray.doubt or WORDS.get(step.kind, NUMBER).search(normalised(stray.text)))
 
 
 def possible_answers(sheet: Sheet, methods: Sequence[Method]) -> list[Answer]:
@@ -78,5 +81,5 @@ def _numbers(text: str) -> list[Written]:
 
 
 def _as_doubt(stray: Answer) -> Answer:
-    doubt = reasons.UNLABELLED.format(line=stray.line)
-    return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt)
+    doubt = stray.doubt or (reasons.OUTSIDE_BOXES if stray.on_page else reasons.UNLABELLED).format(line=stray.line)
+    return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt, on_page=stray.on_page)

@@ -9,18 +9,18 @@ from handfit.core.assignments.answer_sheet import read_token
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.errors import HandfitError
 from handfit.core.feedback import sentences
-from handfit.core.files.disk import PathLike, read_bytes
+from handfit.core.files.disk import PathLike
 from handfit.core.formulas.distributions import COMPUTED, Distributions
-from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.core.model.method import Method
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
 from handfit.core.model.verdicts import Verdict
 from handfit.grader.answers.numbers import is_blank
-from handfit.grader.answers.sheet_files import sheet_text
-from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.answers.strays import with_blanks_queried
+from handfit.grader.documents.as_sheets import as_sheet
+from handfit.grader.documents.document import Document
+from handfit.grader.documents.opening import open_path
 from handfit.grader.results.records import ProblemResult, StepResult, StudentResult, tidy_score
 from handfit.grader.results.scoring import mark_problem
 
@@ -48,14 +48,18 @@ class Checked:
 
 
 def check(sheet: PathLike) -> Checked:
-    """Check an answer sheet that handfit issued. It carries all that is needed."""
-    return check_text(sheet_text(str(sheet), read_bytes(Path(sheet), MAX_SHEET_BYTES)), name=sheet)
+    """Check an answer sheet or a PDF worksheet that handfit issued. It carries all that is needed."""
+    return _check_document(open_path(Path(sheet)), COMPUTED, sheet)
 
 
 def check_text(text: str, distributions: Distributions = COMPUTED, name: object = None) -> Checked:
-    assignment = read_token(text, name)
+    return _check_document(Document(text), distributions, name)
+
+
+def _check_document(document: Document, distributions: Distributions, name: object) -> Checked:
+    assignment = read_token(document.text, name)
     try:
-        return check_sheet(assignment, read_sheet(text, assignment.methods), distributions)
+        return check_sheet(assignment, as_sheet(document, assignment.methods), distributions)
     except UNWORKABLE as error:
         if _is_sound(assignment):
             raise

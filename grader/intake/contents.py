@@ -7,14 +7,16 @@ from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import check_size, decode
-from handfit.core.files.isolated import ReaderFailure
+from handfit.core.files.isolated import ReaderFailure, isolated
 from handfit.core.limits import MAX_SHEET_BYTES, MAX_STUDENTS
 from handfit.core.tables.tables import Table, parse_tables
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
-from handfit.grader.answers.sheet_files import check_text_file, page_text, sheet_text, suffix
+from handfit.grader.answers.sheet_files import check_text_file, page_text, suffix
 from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Sheet
+from handfit.grader.documents.as_sheets import as_sheet
+from handfit.grader.documents.opening import check_file, open_file
 from handfit.grader.intake.responses import Responses
 from handfit.grader.intake.store import key
 from handfit.grader.students.attempts import File, Item
@@ -100,14 +102,16 @@ class Contents:
     def _with_sheet(self, item: Item, sheet: Sheet) -> Item:
         if sheet.is_one:
             return replace(item, sheet=sheet)
+        if unseen := next((stray.doubt for stray in sheet.strays if stray.doubt), None):
+            return replace(item, reason=f"it has no typed answers, and {unseen}.")
         labels = listed(map(quote, self.assignment.labels()[:2]))
         return replace(item, reason=f"it has no answers under labels such as {labels}.", notes=sheet.strays)
 
     def _sheet(self, file: File) -> Sheet:
         _check_taken(file)
-        check_text_file(file.name, file.size)
+        check_file(file.name, file.size)
         methods = self.assignment.methods
-        return _once(self._sheets, file, lambda content: read_sheet(sheet_text(file.name, content), methods))
+        return _once(self._sheets, file, lambda content: as_sheet(open_file(file.name, content, isolated), methods))
 
     def tables(self, file: File) -> list[Table]:
         """A file's tables. Each is named only by its tab, if there are several, to follow the name of the file."""

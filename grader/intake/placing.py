@@ -103,12 +103,15 @@ class Intake:
         """A sheet's unlabelled lines that might hold answers, as one item that the instructor can leave out."""
         if not (strays := possible_answers(sheet, self.assignment.methods)):
             return None
-        source = f"{item.source}, line {strays[0].line}"
+        source = f"{item.source}, {strays[0].where}"
         digest = sha256(repr([stray.text for stray in strays]).encode(errors="replace")).hexdigest()
-        if more := len(strays) - 1:
-            reason = f"{quote(strays[0].text)}, and {counted(more, 'more line')}, under no known label."
+        where = "outside the boxes" if strays[0].on_page else "under no known label"
+        if strays[0].doubt:
+            reason = f"{strays[0].doubt}."
+        elif more := len(strays) - 1:
+            reason = f"{quote(strays[0].text)}, and {counted(more, 'more line')}, {where}."
         else:
-            reason = f"{quote(strays[0].text)} under no known label."
+            reason = f"{quote(strays[0].text)} {where}."
         self.items[source] = Item(source, (key(student.id, digest),), reason=reason, part=Part.LINES)
         return self.items[source]
 

@@ -1,0 +1,54 @@
+"""What the PDF worksheet and its reader agree on: the names of the fields, and the tags hidden in the pages.
+
+A tag is text too small and pale to see. Tags say whose the worksheet is and where each box lies, and unlike the fields
+they outlast flattening and printing to PDF.
+"""
+
+from __future__ import annotations
+
+import base64
+import re
+
+SCRATCH = "scratch-"
+"""Starts the name of a table cell that is not marked."""
+LETTER = "-letter"
+"""Ends the name of the box in which a choice can be typed, not ticked."""
+TICK = "="
+"""Joins a choice's name to one option's letter, to name that option's tick box."""
+TAG = re.compile(r"\{\{([^{}]+)\}\}")
+PAGE_TAG = "handfit:"
+"""Starts the first tag of each page. On the first page, the owner's lines follow it."""
+
+
+def field_name(problems: int, index: int, step: str, row: int | None = None) -> str:
+    """`ss_x`, or `2-ss_x` in a problem set. A table column has a field for each row, from `table_dx-1` on."""
+    name = f"{index + 1}-{step}" if problems > 1 else step
+    return name if row is None else f"{name}-{row}"
+
+
+def tag(text: str) -> str:
+    return "{{" + text + "}}"
+
+
+def page_tag(lines: str = "") -> str:
+    return tag(PAGE_TAG + base64.b64encode(lines.encode()).decode())
+
+
+def lines_in(tagged: str) -> str:
+    """The lines that a page's tag holds."""
+    return base64.b64decode(tagged.removeprefix(PAGE_TAG)).decode()
+
+
+AS_ISSUED = b"% As issued by handfit\n"
+ENDS_AS_ISSUED = re.compile(re.escape(AS_ISSUED) + rb"startxref\n\d+\n%%EOF\n\Z")
+
+
+def was_saved_again(pdf: bytes) -> bool:
+    """Whether a viewer has saved a worksheet since it was issued. A viewer adds to the end of a file, or rewrites it.
+
+    A worksheet from before there were forms is Typst's own file, saved once.
+    """
+    if ENDS_AS_ISSUED.search(pdf[-100:]):
+        return False
+    signs = (b"/AcroForm", b"/ObjStm", b"/FreeText")
+    return b"Typst" not in pdf or pdf.count(b"%%EOF") > 1 or any(sign in pdf for sign in signs)

@@ -1,0 +1,1 @@
+"""Handed-in files as answer sheets: plain text, the PDF form, and typed documents."""

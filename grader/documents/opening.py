@@ -1,0 +1,61 @@
+"""Open a handed-in file of any kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from handfit.core.errors import HandfitError
+from handfit.core.files.disk import check_size, read_bytes
+from handfit.core.files.isolated import ReaderFailure
+from handfit.core.limits import MAX_DOCUMENT_BYTES
+from handfit.grader.answers.sheet_files import check_text_file, kind_of, sheet_text, suffix
+from handfit.grader.documents.document import Document
+
+DOCUMENTS = (".pdf", ".docx", ".odt", ".rtf")
+Reader = Callable[[bytes, str], Document]
+Guard = Callable[[Reader, bytes, str], Document]
+
+
+def check_file(name: str, size: int) -> None:
+    """Refuse a file by its name and size alone, so that it is never loaded."""
+    if suffix(name) in DOCUMENTS:
+        check_size(size, MAX_DOCUMENT_BYTES, name)
+    else:
+        check_text_file(name, size)
+
+
+def directly(read: Reader, content: bytes, kind: str) -> Document:
+    """For one student's own file, where a reader that hangs holds up nobody else."""
+    try:
+        return read(content, kind)
+    except HandfitError:
+        raise
+    except Exception:  # A damaged file can raise nearly anything.
+        raise ReaderFailure(ReaderFailure.MESSAGE) from None
+
+
+def open_file(name: str, content: bytes, guard: Guard = directly) -> Document:
+    """`guard` runs the reader of a document. Plain text needs none."""
+    check_file(name, len(content))
+    if (kind := kind_of(name, content)) not in DOCUMENTS:
+        return Document(sheet_text(name, content))
+    try:
+        return guard(_read, content, kind)
+    except HandfitError as error:
+        raise type(error)(error.message, name) from None
+
+
+def open_path(path: Path) -> Document:
+    return open_file(str(path), read_bytes(path, MAX_DOCUMENT_BYTES))
+
+
+def _read(content: bytes, kind: str) -> Document:
+    # Each library is loaded only for its own kind of file.
+    if kind == ".pdf":
+        from handfit.grader.documents.pdf_files import read_pdf
+
+        return read_pdf(content)
+    from handfit.grader.documents.word_processors import read_typed
+
+    return read_typed(content, kind)
