@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice
 
 from handfit.core.assignments.answer_sheet import CHECK_LINE, HOW_TO_ANSWER, LEAVE_AS_IT_IS, hint
 from handfit.core.assignments.rosters import IDENTIFIERS, column_kind
@@ -16,6 +17,8 @@ from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
+from handfit.grader.answers.sheet_layout import WRAPPED, row_cells, unread_in
+from handfit.grader.answers.sheet_tables import Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 IGNORED_LABELS = frozenset(["date", "class", "course", "section", "group", "instructor", "due"])
@@ -42,20 +45,27 @@ ANSWER = re.compile(r"^(?:my |final )?(?:answer|ans|result)\s*[:=]\s*", re.IGNOR
 VERSION = re.compile(r"[-*|\s]*(?:(?:exam|test|paper) )?version\**(?:\s*[:=：\t|](.*)|\s+(\w\W*))", re.IGNORECASE)
 SENTENCE = re.compile(r"(?:\b[^\W\d]{2,20}[,.]? ){4}")
 LONGEST_STRAY = 300
+LIST_MARKER = re.compile(r"^(?:\d+[.)] )?")
 DIGIT = re.compile(r"\d")
 
 
 def read_sheet(text: str, methods: Sequence[Method]) -> Sheet:
-    """Read `label: value` and `label = value` lines, values on the line below, and the worksheet's step numbers."""
+    """Read `label: value` and `label = value` lines, values on the line below, step numbers, and tables."""
     reader = _Reader(text, methods)
     room = SPARE_LINES + 4 * sum(len(method.asked) for method in methods)
-    for number, line in enumerate(text.splitlines(), 1):
-        if not (line := line.lstrip()):
-            continue
-        if (room := room - 1) < 0:
-            reader.sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read up to line {number})", number))
-            break
-        reader.read(line[:LONGEST_LINE], number)
+    filled = ((number, kept) for number, line in enumerate(text.splitlines(), 1) if (kept := line.lstrip()))
+    lines = [(number, line[:LONGEST_LINE]) for number, line in islice(filled, room)]
+    if WRAPPED in text:
+        lines = list(reader.unwrapped(lines))
+    for is_table, group in groupby(lines, key=lambda numbered: numbered[1][0] == "|"):
+        if is_table:
+            reader.read_table(list(group))
+        else:
+            for number, line in group:
+                reader.read(line, number)
+    if beyond := next(filled, None):
+        number = beyond[0]
+        reader.sheet.strays.insert(0, Answer(f"(the sheet is too long, and was read up to line {number})", number))
     return reader.finished()
 
 
@@ -95,10 +105,59 @@ class _Reader:
         self.second: list[tuple[Place, Answer]] = []
         # One number that no step has shows that the numbers count something else.
         self.numbers_fit = True
+        # A word processor may turn the # of each issued comment into a list's number, or a heading.
+        self.lost_hashes = HOW_TO_ANSWER[2:] in text and HOW_TO_ANSWER not in text
+
+    @cached_property
+    def comments(self) -> set[str]:
+        """Those of the issued sheet."""
+        return {HOW_TO_ANSWER, LEAVE_AS_IT_IS}.union(*self.hints)
+
+    def unwrapped(self, lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        """Join each line that may have been wrapped to the one above, unless it starts something of its own."""
+        start, whole = lines[0]
+        for number, line in lines[1:]:
+            rest = line.removeprefix(WRAPPED).strip() or line
+            joined = whole + rest if whole.endswith("-") else f"{whole} {rest}"
+            is_comment = line[0] == WRAPPED and any(comment.startswith(joined) for comment in self.comments)
+            if is_comment or (line[0] == WRAPPED and not self.stands_alone(rest) and not self.step_under(rest)):
+                whole = joined[:LONGEST_LINE]
+            else:
+                yield start, whole
+                start, whole = number, rest
+        yield start, whole
+
+    def read_table(self, lines: Sequence[tuple[int, str]]) -> None:
+        """No answer runs on into a table, or out of one."""
+        rows = [Row(number, row_cells(line)) for number, line in lines]
+        for number, line, is_stray in table_lines(rows, self):
+            self.above, self.id_follows = None, False
+            if is_stray:
+                self._stray(line, number)
+            else:
+                self.read(line[:LONGEST_LINE], number)
+        self.above, self.id_follows = None, False
+
+    def step_under(self, label: str) -> Step | None:
+        place = place_label(label, self.methods, self.section)
+        return self._step(place) if place else None
+
+    def stands_alone(self, line: str) -> bool:
+        """Whether a line says what it is, wherever it stands: a comment, a heading, or a label with what follows."""
+        numbered, label = NUMBERED.fullmatch(line), re.match("[^:=：]*(?=[:=：])", line[:LONGEST_LABEL])
+        return bool(
+            line.startswith("#")
+            or (numbered and numbered[3] and not self.step_under(line))
+            or (label and (column_kind(label[0]) or VERSION.fullmatch(line[:LONGEST_LABEL])))
+            or PROBLEM_HEADING.match(line)
+            or (re.search("[:=≈：＝<>≤≥]", line) and self._labelled(_undressed(line), None)[0])
+        )
 
     def read(self, whole: str, number: int) -> None:
         above, hinted, id_follows = self.above, self.hinted, self.id_follows
         self.above, self.hinted, self.id_follows = None, None, False
+        if self.lost_hashes and (restored := LIST_MARKER.sub("# ", whole.strip())) in self.comments:
+            whole = restored
         if whole[0] == "#":
             self._comment(whole.strip(), number)
             return
@@ -139,7 +198,17 @@ class _Reader:
         for place, answer in self.second:
             if not self.sheet.has(*place):
                 self.sheet.put(*place, answer)
+        if unread_in(self.text):
+            self._doubt_what_is_partly_read()
         return self.sheet
+
+    def _doubt_what_is_partly_read(self) -> None:
+        """Only the working before a number may be unread, or a part that a person will mark."""
+        for (problem, name), answer in self.sheet.filled.items():
+            step = self.methods[problem].steps[name]
+            results = [text.rpartition("=")[2] if step.numeric else text for text in (answer.text, answer.rival)]
+            if step.kind is not Kind.BY_HAND and (unread := unread_in(" ".join(results))):
+                self.sheet.answers[problem][name] = answer._replace(doubt=unread.doubt(answer.where))
 
     def _comment(self, line: str, number: int) -> None:
         """A comment is passed over, unless an answer may have been typed into it."""
@@ -314,11 +383,8 @@ class _Reader:
 
 
 def _undressed(line: str) -> str:
-    """A line without the bars of a Markdown table, or a letter that numbers it, as in `c) SSx = 60`."""
-    line = line.strip()
-    if line.startswith("|"):
-        return "" if re.fullmatch(r"[-|: ]*", line) else "\t".join(cell.strip() for cell in line.strip("|").split("|"))
-    return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line)
+    """A line without a letter that numbers it, as in `c) SSx = 60`."""
+    return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line.strip())
 
 
 def _is_prediction(method: Method, step: str) -> bool:
