@@ -1,5 +1,6 @@
 {## The parts of a problem that worksheets and solutions share, and the steps of a worksheet, in Typst. ##}
 {% import "kit.typ" as kit with context %}
+{% import "fields.typ" as fields with context %}
 {% macro data(problem) %}
 {% for numbers, xs, ys in problem.strips %}
 #block(breakable: false, table(
@@ -49,10 +50,10 @@
 ]
 {% endmacro %}
 
-{## So many lines of room. More than a page holds go on to the next. ##}
-{% macro room(lines, boxed=false) %}
+{## So many lines of room, in a box if they are the `answer` to a step. More than a page holds go on to the next. ##}
+{% macro room(lines, answer=none) %}
 {% if lines %}
-#block(width: 100%, height: {{ (7 * lines)|safe }}mm, above: 5pt, breakable: true, stroke: {{ ("0.7pt" if boxed else "none")|safe }})
+#block(width: 100%, height: {{ (7 * lines)|safe }}mm, above: 5pt, breakable: true, stroke: {% if answer %}0.7pt, {{ fields.field(answer.field, answer.name, "lines") }}{% else %}none{% endif %})
 {% endif %}
 {% endmacro %}
 
@@ -77,7 +78,8 @@
     #block(above: 9pt)[{{ step.formula }}]
     {% endif %}
     {% for letter, option in step.options %}
-    #block(above: {{ ("4.5pt" if compact else "6pt")|safe }}, grid(columns: (6mm, 1fr), [*{{ letter }}*], [{{ option }}]))
+    {% set tick = fields.field(step.ticks[letter], letter ~ ". " ~ option, "tick", dx="-13pt", dy="-1pt", width="9pt", height="9pt") %}
+    #block(above: {{ ("4.5pt" if compact else "6pt")|safe }}, grid(columns: (6mm, 1fr), [#{{ tick }};*{{ letter }}*], [{{ option }}]))
     {% endfor %}
     {% if step.kind == "decision" and not compact %}
     #block(above: 7pt, small[Write _reject_ or _do not reject_ the null hypothesis.])
@@ -85,11 +87,11 @@
     {% if step.room is none %}
     #v({{ ([5 + 5 * step.scratch|length, 28]|min if step.formula else 13)|safe }}mm)
     {% else %}
-    {{ room(step.room, boxed=step.kind == "by_hand") }}
+    {{ room(step.room, step if step.kind == "by_hand" else none) }}
     {% endif %}
   ]{{ ")"|safe if compact else ""|safe }},
   {% if step.kind != "by_hand" %}
-  grid(columns: 2, column-gutter: 2mm, align: horizon, [{% if step.kind == "meaning" %}#small[letter]{% else %}{{ step.symbol }}{% endif %}], rect(width: {{ {"line": 60, "meaning": 14}.get(step.kind, 32)|safe }}mm, height: {{ ("7mm" if compact else "8.5mm")|safe }}, stroke: 0.7pt)),
+  grid(columns: 2, column-gutter: 2mm, align: horizon, [{% if step.kind == "meaning" %}#small[letter]{% else %}{{ step.symbol }}{% endif %}], {{ fields.answer_box(step, "7mm" if compact else "8.5mm") }}),
   {% endif %}
 ){% endcall %}
 
@@ -112,7 +114,7 @@
       [{{ source }}],
       {% for cell in cells %}
       {% if cell.step %}
-      table.cell(stroke: 0.8pt + black, align: top + left, inset: 2.5pt, text(size: 7.5pt)[#show math.equation: set text(size: 7.5pt); *{{ cell.step.number }}* {{ cell.step.symbol }}]),
+      table.cell(stroke: 0.8pt + black, align: top + left, inset: 2.5pt, {{ fields.field(cell.step.field, cell.step.name, dy="9pt", height="100% - 7pt") }} + text(size: 7.5pt)[#show math.equation: set text(size: 7.5pt); *{{ cell.step.number }}* {{ cell.step.symbol }}]),
       {% elif cell.given %}
       [{{ problem.given[cell.given] }}],
       {% elif cell.elsewhere %}

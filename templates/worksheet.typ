@@ -1,5 +1,6 @@
 {% import "kit.typ" as kit with context %}
 {% import "parts.typ" as parts with context %}
+{% import "fields.typ" as fields with context %}
 {% block style %}{% include "style.typ" %}{% endblock %}
 {% if compact %}{% include "compact.typ" %}{% endif %}
 #footer.update[{{ [title, student.name or student.id, version]|select|join(" · ") }}]
@@ -14,7 +15,7 @@
     {% endif %}
     {% if not student.name %}#v(2mm){% endif %}
 
-    {% if student.name %}*{{ student.name }}*{% else %}Name #box(width: 55mm, stroke: (bottom: hair)){% endif %} #h(1em) ID {% if student.id %}*{{ student.id }}*{% else %}#box(width: 32mm, stroke: (bottom: hair)){% endif %}
+    {% if student.name %}*{{ student.name }}*{% else %}Name #box(width: 55mm, stroke: (bottom: hair), {{ fields.field(own_fields.name, "Your name", dy="-13pt", height="13pt") }}){% endif %} #h(1em) ID {% if student.id %}*{{ student.id }}*{% else %}#box(width: 32mm, stroke: (bottom: hair), {{ fields.field(own_fields.id, "Your ID", dy="-13pt", height="13pt") }}){% endif %}
 
     #h(1fr) #small[{% if due %}Due {{ due }} · {% endif %}{{ total }}]
   ],
@@ -54,10 +55,11 @@
 {% else %}
 {{ parts.data(problem) }}
 {% endif %}
+{% set inset = "4.5pt" if compact or problem.rows|length > 12 else "6pt" %}
 {% for columns in problem.tables %}
 #block(breakable: {{ ("true" if problem.rows|length > 16 else "false")|safe }}, table(
   columns: (9mm, 21mm, 21mm, {% for column in columns %}{{ ("1.6fr" if column.id == "table_dxy" else "1fr")|safe }}, {% endfor %}), align: center + horizon, stroke: hair,
-  inset: (x: 3pt, y: {{ ("4.5pt" if compact or problem.rows|length > 12 else "6pt")|safe }}),
+  inset: (x: 3pt, y: {{ inset|safe }}),
   table.header(
     table.hline(stroke: 0.8pt), small[Row],
     {% for variable in (problem.x, problem.y) %}
@@ -68,11 +70,14 @@
     {% endfor %}
     table.hline(stroke: 0.8pt),
   ),
-  {% set blanks = ("[], " * columns|length)|safe %}
   {% for number, x, y in problem.rows %}
-  small[{{ number }}], [{{ x }}], [{{ y }}], {{ blanks }}
+  small[{{ number }}], [{{ x }}], [{{ y }}], {% for column in columns %}{{ fields.cell(column.field ~ "-" ~ number, column.name ~ ", row " ~ number, inset) }}, {% endfor %}
+
   {% endfor %}
-  table.hline(stroke: 0.8pt), small[Sum], [], [], {{ blanks }} table.hline(stroke: 0.8pt),
+  table.hline(stroke: 0.8pt), small[Sum],
+  {% for column in [problem.x, problem.y] + columns %}{{ fields.cell(column.sum_field, column.name ~ ", sum", inset) }}, {% endfor %}
+
+  table.hline(stroke: 0.8pt),
 ))
 {% endfor %}
 {% endblock %}

@@ -15,15 +15,21 @@ LETTER = "-letter"
 """Ends the name of the box in which a choice can be typed, not ticked."""
 TICK = "="
 """Joins a choice's name to one option's letter, to name that option's tick box."""
+OWN_NAME, OWN_ID = "student-name", "student-id"
+"""The blank lines at the top of a worksheet that is not issued by name."""
 TAG = re.compile(r"\{\{([^{}]+)\}\}")
 PAGE_TAG = "handfit:"
 """Starts the first tag of each page. On the first page, the owner's lines follow it."""
 
 
-def field_name(problems: int, index: int, step: str, row: int | None = None) -> str:
-    """`ss_x`, or `2-ss_x` in a problem set. A table column has a field for each row, from `table_dx-1` on."""
-    name = f"{index + 1}-{step}" if problems > 1 else step
-    return name if row is None else f"{name}-{row}"
+def field_name(problems: int, index: int, step: str) -> str:
+    """`ss_x`, or `2-ss_x` in a problem set. The cells of a table column add their row, from `table_dx-1` on."""
+    return f"{index + 1}-{step}" if problems > 1 else step
+
+
+def step_field(name: str) -> str:
+    """The field of the step that a box answers. Only a choice has boxes under other names."""
+    return name.partition(TICK)[0].removesuffix(LETTER)
 
 
 def tag(text: str) -> str:

@@ -17,6 +17,8 @@ from handfit.core.files.rendering import Renderer, forget_templates
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
 from handfit.core.text.phrases import some_of
+from handfit.core.text.safe import printable
+from handfit.generator.documents import pdf_form
 from handfit.generator.documents.page_parts import blank_sheet, saved_as
 from handfit.generator.documents.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.generator.documents.solutions import solution_values
@@ -118,9 +120,12 @@ class Documents:
         return self._letters + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))
 
     def worksheet(self, student: Student, form: str, stem: str) -> Files:
-        render = Renderer(form, self.own)
-        text = self.text_of(student) if form == "pdf" else ""
-        return document(render, f"worksheet.{render.format.suffix}", stem, self.values(student, form), text)
+        render, values = Renderer(form, self.own), self.values(student, form)
+        if form != "pdf":
+            return document(render, f"worksheet.{render.format.suffix}", stem, values)
+        owner = f"id: {printable(student.id)}\n{check_lines(self.assignment, student)}"
+        system_fonts = needs_system_fonts(self.text_of(student))
+        return {f"{stem}.pdf": pdf_form.worksheet(render, values | {"stem": Path(stem).name}, owner, system_fonts)}
 
     def solution(self, student: Student, references: Sequence[Reference], form: str, stem: str) -> Files:
         render, assignment, shown = Renderer(form, self.own), self.assignment, _as_printed(student, form)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.folder import ANSWERS
+from handfit.core.assignments.form_fields import LETTER, OWN_ID, OWN_NAME, SCRATCH, TICK, field_name
 from handfit.core.files.rendering import Format, Renderer
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.formulas.formula import formula
@@ -19,7 +20,7 @@ from handfit.core.model.printed_formulas import in_symbols
 from handfit.core.model.problem import Problem
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode, Variable
-from handfit.core.model.steps import Step
+from handfit.core.model.steps import Kind, Step
 from handfit.core.regression.exercise import Exercise, Shown
 from handfit.core.text.phrases import counted
 from handfit.generator.documents.formulas import on_the_way, prints_formula
@@ -59,18 +60,23 @@ def due_text(assignment: Assignment) -> str:
 
 
 def how_to_hand_in(assignment: Assignment, form: str) -> str:
+    where = f"this PDF or {ANSWERS}" if form == "pdf" else ANSWERS
     if assignment.mode is Mode.PRACTICE:
         if assignment.url:
             return "This is practice, with nothing to hand in. Check your answers on the self-check page."
         return (
-            f"This is practice, with nothing to hand in. Type your answers into {ANSWERS}, and run handfit check on it."
+            f"This is practice, with nothing to hand in. Type your answers into {where}, and run handfit check on it."
         )
     if form == "html":
         return "Type each answer in its box. Then save your answer sheet, below the last step, and hand that in."
+    if assignment.mode is Mode.EXAM and form == "pdf":
+        return "Write or type each answer in the space beside its question, and hand in this paper or the saved PDF."
     if assignment.mode is Mode.EXAM:
         return "Write each answer in the space beside its question, and hand in this paper."
     if assignment.url:
-        return f"To hand in, type your answers on the self-check page or into {ANSWERS}, and submit that answer sheet."
+        return f"To hand in, type your answers on the self-check page or into {where}, and submit the saved file."
+    if form == "pdf":
+        return f"To hand in, type your answers into the boxes of {where}, save that file, and submit it."
     return f"To hand in, type your answers into your answer sheet, {ANSWERS}, and submit that file."
 
 
@@ -122,6 +128,7 @@ class Worksheets:
             "total": counted(assignment.max_score, "point"),
             "hand_in": how_to_hand_in(assignment, self.render.form),
             "rounding": self._rounding.shared,
+            "own_fields": {"name": OWN_NAME, "id": OWN_ID},
         }
 
     @cached_property
@@ -142,9 +149,9 @@ class Worksheets:
             "number": index + 1,
             "title": exercise.title,
             "points": counted(sum(method.points.values()), "point"),
-            "x": self._variable(method, "x", exercise.x),
-            "y": self._variable(method, "y", exercise.y),
-            "tables": [[self._column(method, column) for column in table] for table in tables],
+            "x": self._variable(index, "x", exercise.x),
+            "y": self._variable(index, "y", exercise.y),
+            "tables": [[self._column(index, column) for column in table] for table in tables],
             "table_points": counted(table_points, "point") if exercise.marks_table else "",
             "grid": plots.grid(exercise, index + 1, self.render.own) if Shown.GRID in exercise.show else None,
             "rounding": whole_rule(method),
@@ -156,12 +163,22 @@ class Worksheets:
             "given": {},
         }
 
-    def _variable(self, method: Method, name: str, variable: Variable) -> dict[str, str]:
-        heading = "" if variable.heading == name else variable.heading
-        return {"symbol": self.render.format.symbol(method.symbols[name]), "heading": heading}
+    def _field(self, index: int, step: str) -> str:
+        return field_name(len(self.assignment.exercises), index, step)
 
-    def _column(self, method: Method, column: str) -> dict[str, str]:
+    def _variable(self, index: int, name: str, variable: Variable) -> dict[str, str]:
         return {
+            "name": variable.heading,
+            "symbol": self.render.format.symbol(self.assignment.methods[index].symbols[name]),
+            "heading": "" if variable.heading == name else variable.heading,
+            "sum_field": f"{SCRATCH}{self._field(index, name)}-sum",
+        }
+
+    def _column(self, index: int, column: str) -> dict[str, str]:
+        method, field = self.assignment.methods[index], self._field(index, column)
+        return {
+            "field": field if column in method.asked_ids else SCRATCH + field,
+            "sum_field": f"{SCRATCH}{field}-sum",
             "id": column,
             "name": method.steps[column].name,
             "heading": column_heading(method, column, self.render.format),
@@ -172,8 +189,11 @@ class Worksheets:
         method, form = exercise.method, self.render.format
         scratch, in_anova = on_the_way(method, method.asked), cells_to_fill(exercise)
         for step in method.asked:
+            field = self._field(index, step.id)
             yield {
                 "id": step.id,
+                "field": field + LETTER if step.kind is Kind.MEANING else field,
+                "ticks": {letter: field + TICK + letter for letter in LETTERS[: len(step.options)]},
                 "number": method.step_numbers.get(step.id),
                 "kind": step.kind.name.lower(),
                 "name": step.title,

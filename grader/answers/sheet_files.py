@@ -40,7 +40,9 @@ def check_text_file(name: str, size: int, start: bytes = b"") -> None:
     for ending in (kind_of(name, start), suffix(name)):
         for what, known in NOT_TEXT.items():
             if ending in known.split():
-                raise HandfitError(f"it is {what}, and answers must be typed in a text, PDF, docx, odt or rtf file.", name)
+                raise HandfitError(
+                    f"it is {what}, and answers must be typed in a text, PDF, docx, odt or rtf file.", name
+                )
     check_size(size, MAX_SHEET_BYTES, name)
 
 

@@ -1,0 +1,184 @@
+"""What is on one page of a PDF: its fields, its annotations, and the text and drawing of the page itself."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from playa import Page, resolve
+from playa.content import GlyphObject, ImageObject, PathObject, TextObject
+from playa.page import Annotation
+from playa.pdftypes import ContentStream, PSLiteral, literal_name
+from playa.utils import decode_text
+
+from handfit.core.assignments.form_fields import TAG, TICK
+from handfit.grader.documents.document import Rect
+
+Point = tuple[float, float]
+WORKSHEET_FONTS = re.compile("Libertinus|NewCM|NewComputerModern|DejaVuSansMono")
+"""Typst's own fonts. Text in any other was not printed by handfit."""
+SHOWS_TEXT = re.compile(rb"(?:\(\s*[^\s)][^)]*\)|<[0-9A-Fa-f]+>)[^\n]{0,20}?T[jJ]")
+NOT_DRAWING = frozenset(["Widget", "Link", "Popup", "FreeText", "Text", "Highlight", "Underline"])
+HIDDEN = 2
+DEEPEST_FIELD = 10
+UNKNOWN = "\ufffd"
+
+
+class Field(NamedTuple):
+    """A widget. A tick box is named for its option. A field `shows_text` that it may not hold, if badly saved."""
+
+    name: str
+    rect: Rect
+    values: tuple[str, ...]
+    shows_text: bool
+
+
+class Typed(NamedTuple):
+    """A piece of text. `last` is where its last letter starts, and `after` where a further letter would end."""
+
+    text: str
+    rect: Rect
+    is_printed: bool = False
+    last: Point | None = None
+    after: Point | None = None
+
+
+class Annotations(NamedTuple):
+    """`marks` are the places that were drawn on. `notes` are comments, which have no place of their own."""
+
+    fields: list[Field]
+    typed: list[Typed]
+    notes: list[str]
+    marks: list[Rect]
+
+
+class Content(NamedTuple):
+    """`tags` has each tag with where it starts, and `points` those that lines and curves are drawn through."""
+
+    tags: list[tuple[str, Point]]
+    typed: list[Typed]
+    points: list[Point]
+    pictures: list[Rect]
+
+
+def around(points: Iterable[Point]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def annotations(page: Page) -> Annotations:
+    found = Annotations([], [], [], [])
+    for one in page.annotations:
+        rect = around([one.rect[:2], one.rect[2:]])
+        if one.type == "Widget":
+            found.fields.append(_field(one, rect))
+        elif one.type in ("Link", "Popup") or resolve(one.props.get("F", 0)) & HIDDEN:
+            continue
+        elif (text := _text(one.props.get("Contents"))) and one.type == "FreeText":
+            found.typed.append(Typed(text, rect))
+        elif text:
+            found.notes.append(text)
+        elif one.type == "FreeText" and _shows_text(one):
+            found.marks.append(rect)
+        if one.type not in NOT_DRAWING:
+            found.marks.extend(_strokes(one) or [rect])
+    return found
+
+
+def _strokes(ink: Annotation) -> list[Rect]:
+    """One annotation can hold all that was written with a pen on a page, so each stroke counts by itself."""
+    strokes = [resolve(stroke) for stroke in resolve(ink.props.get("InkList", []))]
+    return [around(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in strokes if stroke]
+
+
+def _field(widget: Annotation, rect: Rect) -> Field:
+    """A widget has part of its name, and perhaps its value, from the fields that hold it."""
+    family = [widget.props]
+    while len(family) < DEEPEST_FIELD and isinstance(parent := resolve(family[-1].get("Parent")), dict):
+        family.append(parent)
+    name = ".".join(_text(one["T"]) for one in reversed(family) if "T" in one)
+    value = _text(next((one["V"] for one in family if "V" in one), None))
+    looks = _appearance(widget)
+    if not isinstance(looks, dict) or len(states := looks.keys() - {"Off"}) != 1:
+        return Field(name, rect, (value,) if value else (), not value and _shows_text(widget))
+    chosen = {value.lstrip("/"), _text(widget.props.get("AS"))} - {"", "Off"}
+    return Field(name + TICK + states.pop(), rect, tuple(sorted(chosen)), False)
+
+
+def _appearance(annotation: Annotation) -> Any:
+    return resolve((resolve(annotation.props.get("AP")) or {}).get("N"))
+
+
+def _shows_text(annotation: Annotation) -> bool:
+    looks = _appearance(annotation)
+    return isinstance(looks, ContentStream) and bool(SHOWS_TEXT.search(looks.buffer[:10_000]))
+
+
+def _text(value: Any) -> str:
+    """A value of any type that PDF allows for text, on one line."""
+    value = resolve(value)
+    if isinstance(value, list):
+        return " / ".join(map(_text, value))
+    if isinstance(value, PSLiteral):
+        return literal_name(value)
+    if isinstance(value, ContentStream):
+        value = value.buffer
+    return "" if value is None else " ".join((decode_text(value) if isinstance(value, bytes) else str(value)).split())
+
+
+def first_tag(page: Page) -> str | None:
+    """It is drawn first, so the rest of a worksheet's page need not be read."""
+    text = ""
+    for one in page.texts:
+        text += (letters := one.chars)
+        if "}" in letters and (found := TAG.search(text)):
+            return found[1]
+    return None
+
+
+def content(page: Page) -> Content:
+    glyphs: list[GlyphObject] = []
+    points: list[Point] = []
+    pictures: list[Rect] = []
+    for one in page.flatten():
+        if isinstance(one, TextObject):
+            glyphs += (glyph.finalize() for glyph in one)  # type: ignore[misc]
+        elif isinstance(one, PathObject):
+            points += (point for segment in one.segments for point in segment.points)
+        elif isinstance(one, ImageObject) and one.bbox:
+            pictures.append(one.bbox)
+    owners = [glyph for glyph in glyphs for _ in glyph.text or UNKNOWN]
+    found = list(TAG.finditer("".join(glyph.text or UNKNOWN for glyph in glyphs)))
+    in_tags = {id(glyph) for tag in found for glyph in owners[tag.start() : tag.end()]}
+    tags = [(tag[1], owners[tag.start()].origin) for tag in found]
+    return Content(tags, list(_pieces([glyph for glyph in glyphs if id(glyph) not in in_tags])), points, pictures)
+
+
+def _pieces(glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
+    """Join the letters that follow each other on a line, whichever way the page is turned."""
+    piece: list[GlyphObject] = []
+    text, end = "", (0.0, 0.0)
+    for glyph in glyphs:
+        origin, width = glyph.origin, glyph.displacement
+        gap = math.dist(end, origin) / (math.hypot(*glyph.matrix[2:4]) or 1)
+        if piece and (gap > 0.7 or _is_printed(glyph) != _is_printed(piece[0])):
+            yield from _piece(text, piece)
+            piece, text = [], ""
+        piece.append(glyph)
+        text += (" " if gap > 0.2 else "") + (glyph.text or UNKNOWN)
+        end = origin[0] + width[0], origin[1] + width[1]
+    yield from _piece(text, piece)
+
+
+def _is_printed(glyph: GlyphObject) -> bool:
+    return bool(WORKSHEET_FONTS.search(glyph.fontname))
+
+
+def _piece(text: str, glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
+    if shown := [glyph for glyph in glyphs if (glyph.text or UNKNOWN).strip()]:
+        first, last = shown[0], shown[-1]
+        (x, y), (dx, dy), (up_x, up_y) = last.origin, last.displacement, last.matrix[2:4]
+        rect = around([first.origin, (x + dx + 0.7 * up_x, y + dy + 0.7 * up_y)])
+        yield Typed(" ".join(text.split()), rect, _is_printed(first), (x, y), (x + 2 * dx, y + 2 * dy))
