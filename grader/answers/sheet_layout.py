@@ -10,6 +10,8 @@ WRAPPED = "↪"
 """It starts a line of a PDF that may go on from the line above, since that one was full."""
 APART = "#"
 """An empty comment, which keeps what follows from being the answer to a label above."""
+NO_PROBLEM = "# >> Under no heading"
+"""It ends the last problem of a set, so that a label after it must say which problem it is for."""
 NEW_PARAGRAPH = "<br>"
 
 

@@ -17,7 +17,7 @@ from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
-from handfit.grader.answers.sheet_layout import WRAPPED, row_cells, unread_in
+from handfit.grader.answers.sheet_layout import NO_PROBLEM, WRAPPED, row_cells, unread_in
 from handfit.grader.answers.sheet_tables import Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
@@ -212,6 +212,8 @@ class _Reader:
 
     def _comment(self, line: str, number: int) -> None:
         """A comment is passed over, unless an answer may have been typed into it."""
+        if line == NO_PROBLEM and len(self.methods) > 1:
+            self.section = None
         hints = self.hints[self.section or 0]
         self.hinted = hints.get(line)
         if self.hinted or line in (HOW_TO_ANSWER, LEAVE_AS_IT_IS):

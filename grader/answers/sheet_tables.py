@@ -61,6 +61,8 @@ def table_lines(rows: Sequence[Row], labels: Labels) -> Iterator[Line]:
             heading = row
         elif heading and len(heading.cells) == len(row.cells):
             yield from table.under_heading(heading, row)
+        elif heading and len(heading.cells) > 2:  # Which of its cells is the answer?
+            yield from table.unplaced(row.line, row.cells)
         else:
             yield from table.along(row)
 
@@ -126,7 +128,7 @@ class _Table:
             yield Line(row.line, f"{number[2]}. {_joined(answer, None)}")
             yield from _strays(row.line, row.cells[2:])
         else:
-            yield from self._unplaced(row.line, row.cells)
+            yield from self.unplaced(row.line, row.cells)
 
     def along(self, row: Row) -> Iterator[Line]:
         """A row in which each label is followed by its answer, perhaps after the step's number."""
@@ -139,7 +141,7 @@ class _Table:
         if not any(map(self._is_label, cells[:-1])) or LIST_LETTER.fullmatch(first):
             cells = row.cells[1:] if LIST_LETTER.fullmatch(first) and any(map(self._is_label, cells[1:-1])) else []
         if not cells:
-            yield from self._unplaced(row.line, row.cells)
+            yield from self.unplaced(row.line, row.cells)
             return
         label, values = "", []
         for cell in cells:
@@ -149,7 +151,7 @@ class _Table:
             if not label and self._is_label(cell):
                 label = cell
             elif not label:
-                yield from self._unplaced(row.line, [cell])
+                yield from self.unplaced(row.line, [cell])
             elif values or not (cell == "=" or ((step := self._step(cell)) and step is self._step(label))):
                 values.append(cell)
         if label:
@@ -166,7 +168,7 @@ class _Table:
             return self._step(cell) is not step
         return label[-1] in ":=" and bool(re.match(r"[^=]*:", cell) or (step and step.numeric))
 
-    def _unplaced(self, number: int, cells: Sequence[str]) -> Iterator[Line]:
+    def unplaced(self, number: int, cells: Sequence[str]) -> Iterator[Line]:
         """Cells with no label beside them count only where they are whole lines, as `b = 1.22` is."""
         parts = [part.strip() for cell in cells for part in cell.split(NEW_PARAGRAPH)]
         whole = [part for part in parts if self.labels.stands_alone(part)]

@@ -51,6 +51,11 @@ class Writer:
         if unread := unread_in(line):
             self.unread(unread)
 
+    def extend(self, text: str) -> None:
+        """Go on with the last line."""
+        self._count(text)
+        self.lines[-1] += text
+
     def aside(self, text: str) -> None:
         """Keep text that is never an answer by itself, but may be where a missing one is."""
         self._count(text)
