@@ -156,8 +156,8 @@ class _Reader:
     def read(self, whole: str, number: int) -> None:
         above, hinted, id_follows = self.above, self.hinted, self.id_follows
         self.above, self.hinted, self.id_follows = None, None, False
-        if self.lost_hashes and (restored := LIST_MARKER.sub("# ", whole.strip())) in self.comments:
-            whole = restored
+        if self.lost_hashes:
+            whole = self._with_hash(whole, number)
         if whole[0] == "#":
             self._comment(whole.strip(), number)
             return
@@ -209,6 +209,12 @@ class _Reader:
             results = [text.rpartition("=")[2] if step.numeric else text for text in (answer.text, answer.rival)]
             if step.kind is not Kind.BY_HAND and (unread := unread_in(" ".join(results))):
                 self.sheet.answers[problem][name] = answer._replace(doubt=unread.doubt(answer.where))
+
+    def _with_hash(self, line: str, number: int) -> str:
+        """A line as it was issued, if it is the title, a problem's heading or another comment."""
+        comment = LIST_MARKER.sub("# ", line.strip())
+        is_title = number == 1 and not self.stands_alone(comment[2:])
+        return comment if is_title or comment in self.comments or PROBLEM_HEADING.match(comment) else line
 
     def _comment(self, line: str, number: int) -> None:
         """A comment is passed over, unless an answer may have been typed into it."""

@@ -27,6 +27,8 @@ MARGIN, RIM = 0.13, 0.04
 """The shares of a page's height, at its top and foot, in which there may be a header, and there is nothing else."""
 FAR = 2.7
 """In ems, more than there is from a label down to its answer, even with an empty line between them."""
+ASIDE = 6
+"""In ems, more than an answer is indented past the end of its label."""
 FULL = 0.7
 """The share of a page's width that its text must reach before any line is taken to be wrapped."""
 CHECK_START = re.compile(r".*handfit-check:\s*([\w=-]*)", re.IGNORECASE)
@@ -123,7 +125,8 @@ def _write(pages: Sequence[_Page], writer: Writer) -> None:
                 if may_wrap and above and _is_full(above, line, widest):
                     writer.add(WRAPPED + line.text)
                 else:
-                    _write_line(writer, line.text, is_far or not place, page.from_edge(line) < MARGIN)
+                    is_aside = bool(above and above.cells and line.cells[0].left - above.cells[-1].right > ASIDE * line.size)
+                    _write_line(writer, line.text, is_far or is_aside or not place, page.from_edge(line) < MARGIN)
             writer.aside(line.withdrawn)
             above = line
         _write_beside(page, writer)

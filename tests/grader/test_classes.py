@@ -216,12 +216,12 @@ def test_a_corrected_entry_workbook_replaces_its_rows(run, small_class):
 
 def test_what_cannot_be_marked_is_listed_and_can_be_settled(run, small_class):
     members = {
-        "photo.jpg": b"\xff\xd8\xff", "essay.docx": b"PK\x03\x04", "typed.txt": "{\\rtf1 b: 2}", "big.txt": "#" * 1_000_001, "binary.txt": bytes(range(256)),
+        "photo.jpg": b"\xff\xd8\xff", "essay.pages": b"PK\x03\x04", "typed.txt": "{\\rtf1 b: 2", "big.txt": "#" * 1_000_001, "binary.txt": bytes(range(256)),
         "stranger.txt": sheet("00789").replace("00789", "999"), "notes.txt": "Sorry!", "../../up.txt": sheet("00123", a="1 or 2"),
         "__MACOSX/._a.txt": b"\0", "inner.zip": b"PK\x03\x04", "00456.txt": "Steigung: 4\nb: 2",
     }  # fmt: skip
     listed = run("grade", "hw", write_zip("in.zip", members), status=1).out
-    for words in ("photo.jpg: it is a picture", "essay.docx: it is a word", "typed.txt: it is a word", "limit of 1 MB", "binary.txt: this is not",
+    for words in ("photo.jpg: it is a picture", "essay.pages: it is a", "typed.txt: the RTF file is cut short", "limit of 1 MB", "binary.txt: this is not",
                   "'999' is no student's", "notes.txt", "a: '1 or 2' cannot be read", "inner.zip", "'Steigung: 4'", "Needs a look (10)"):  # fmt: skip
         assert words in listed
     assert "photo.jpg" in Path("hw/results/report.html").read_text("utf-8")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from handfit.grader.answers.sheet_layout import Unread
+from handfit.grader.answers.sheet_layout import Unread, unread_in
 
 RAISED = str.maketrans("0123456789-−–‑", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁻")
 SYMBOL_FONT = {
@@ -118,4 +118,4 @@ def _characters(run: Run) -> str:
             return Unread.SYMBOL.sign
         return {"\xa0": " ", "\ufffc": Unread.OBJECT.sign}.get(character, character)
 
-    return run.text if run.text in {unread.sign for unread in Unread} else "".join(map(meant, run.text))
+    return run.text if font and unread_in(run.text) else "".join(map(meant, run.text))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, Unread
+from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, Unread, unread_in
 from handfit.grader.documents.document import Rect
 from handfit.grader.documents.typed.blocks import Look, Run, shown_text, withdrawn_text
 from handfit.grader.documents.typed.pdf_letters import THIN, Drawn, Letter, unread_at
@@ -24,6 +24,8 @@ NEXT_LINE = 1.6
 NEXT_ROW = 4
 STRIKES = (0.12, 0.55)
 """Between these heights, a rule strikes a letter out."""
+AXIS = 0.27
+"""How far a fraction's bar lies above its line."""
 BULLET = re.compile(r"[•◦▪●○■·‣]")
 LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
 
@@ -56,7 +58,7 @@ def lines_on(drawn: Drawn) -> list[Line]:
     """From the top of the page."""
     letters = drawn.letters
     for rule in drawn.rules:
-        letters = _ruled(letters, rule)
+        letters = _ruled(letters, rule, drawn.borders)
     for rect in [*drawn.annotations.marks, *(typed.rect for typed in drawn.annotations.typed)]:
         letters = _covered(letters, rect)
     for picture in drawn.pictures:
@@ -65,23 +67,35 @@ def lines_on(drawn: Drawn) -> list[Line]:
     return [line for line in lines if line.cells or line.withdrawn]
 
 
-def _ruled(letters: list[Letter], rule: Rect) -> list[Letter]:
+def _ruled(letters: list[Letter], rule: Rect, borders: Sequence[Rect]) -> list[Letter]:
     """A rule may strike letters out, or be the bar of a fraction, whose parts would pass for lines of their own."""
     left, height, right = rule[0], (rule[1] + rule[3]) / 2, rule[2]
-    near = [one for one in letters if abs(one.base - height) < 1.25 * one.size and left <= one.middle <= right]
+    level = [one for one in letters if abs(one.base - height) < 1.25 * one.size and not unread_in(one.text)]
+    near = [one for one in level if left <= one.middle <= right]
     if struck := {id(one) for one in near if STRIKES[0] < (height - one.base) / one.size < STRIKES[1]}:
         return [replace(one, struck=True) if id(one) in struck else one for one in letters]
     near = [one for one in near if one.text.strip()]
-    parts = [one for one in near if one.base > height], [one for one in near if one.base < height]
-    if not all(parts):
+    is_border = any(abs(side[0] - left) <= THIN and side[1] - THIN <= height <= side[3] + THIN for side in borders)
+    if is_border or not _is_fraction(near, left, right, height):
         return letters
-    size = max(one.size for one in near)
-    spare = [(min(one.left for one in part) - left, right - max(one.right for one in part)) for part in parts]
+    size, gone = max(one.size for one in near), set(map(id, near))
+    # What the bar cuts out of a longer line was no part of the fraction, and must be missed there.
+    beside = {one.base for one in level if id(one) not in gone and left - size < one.right and one.left < right + size}
+    cut = {one.base: unread_at(Unread.EQUATION, rule, one) for one in near if one.base in beside}
+    fraction = Letter(Unread.EQUATION.sign, left, right, height - AXIS * size, size)
+    return [*(one for one in letters if id(one) not in gone), fraction, *cut.values()]
+
+
+def _is_fraction(letters: Sequence[Letter], left: float, right: float, height: float) -> bool:
+    """A bar has letters centred above and below it, and is as wide as the wider. An underline lies closer."""
+    top, bottom = [one for one in letters if one.base > height], [one for one in letters if one.base < height]
+    if not top or not bottom:
+        return False
+    size = max(one.size for one in letters)
+    spare = [(min(one.left for one in part) - left, right - max(one.right for one in part)) for part in (top, bottom)]
     if any(abs(before - after) > 0.3 * size for before, after in spare) or min(map(sum, spare)) > 0.6 * size:
-        return letters
-    gone = set(map(id, near))
-    fraction = Letter(Unread.EQUATION.sign, left, right, height - 0.27 * size, size)
-    return [*(one for one in letters if id(one) not in gone), fraction]
+        return False
+    return min(one.base for one in top) - height > 0.2 * size or height - bottom[0].base < 0.85 * size
 
 
 def _covered(letters: list[Letter], rect: Rect) -> list[Letter]:
@@ -196,7 +210,8 @@ def _same_table(block: Sequence[Line], line: Line) -> bool:
 def _rows(block: Sequence[Line], rules: Sequence[Rect]) -> Iterator[Line]:
     has_borders = len(block[0].borders) > 2
     edges: Sequence[float] = block[0].borders[1:-1] if has_borders else _gutters(block)
-    if not has_borders and len(edges) + 1 != max(len(line.cells) for line in block):
+    in_columns = all(len(_by_column(line, edges)) == len(line.cells) for line in block)
+    if not has_borders and not (in_columns and len(edges) + 1 == max(len(line.cells) for line in block)):
         edges = []  # The cells are not in columns, as where tabs follow labels of unlike lengths.
     rows: list[tuple[Line, list[str]]] = []
     for above, line in pairwise([block[0], *block]):
