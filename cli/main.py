@@ -27,7 +27,7 @@ See it work:   handfit demo
 Instructors:   handfit new hw1.yaml
                handfit generate hw1.yaml --roster class.csv --out hw1
                handfit grade hw1 submissions.zip
-Students:      handfit check answers.txt
+Students:      handfit check answers.txt (or worksheet.pdf)
                handfit practice
 
 `handfit --help` lists every command."""
@@ -205,7 +205,7 @@ def worked(**options: Any) -> int:
 @click.option("--junit", metavar="FILE", type=PATH, help="Also write JUnit XML.")
 @click.option("--github", is_flag=True, help="Also write GitHub annotations and a step summary.")
 def check(sheet: Path, answers: bool, junit: Path | None, github: bool) -> int:
-    """Check your own answer SHEET, without being given the answers."""
+    """Check your own answer SHEET or filled PDF worksheet, without being given the answers."""
     checked = handfit.check(sheet)
     terminal.show_checked(checked, answers)
     if junit or github:

@@ -21,6 +21,7 @@ SPARE_DF = 30
 CHECKER_FOLDERS = ("core", "grader/answers", "grader/documents", "grader/results", "grader/students", "grader/hosts")
 PRACTICE_FOLDERS = ("generator/documents", "generator/regression")
 """These go in whole. The import rules in pyproject.toml keep them from needing any other folder."""
+CHECKER_LIBRARIES = ("charset_normalizer", "playa-pdf", "mypy-extensions")
 MAIN = """\
 import sys
 from pathlib import Path
@@ -61,9 +62,9 @@ def _own_files(paths: Iterable[Path]) -> dict[str, bytes]:
 def _library(name: str) -> dict[str, bytes]:
     """An installed library's Python files, with its licence."""
     return {
-        (f"{name}/{path.name}" if "LICENSE" in path.name else path.as_posix()): path.read_binary()
+        (f"licences/{name}/{path.name}" if "LICENSE" in path.name else path.as_posix()): path.read_binary()
         for path in distribution(name).files or ()
-        if "LICENSE" in path.name or (path.suffix == ".py" and path.parent.name == name)
+        if "LICENSE" in path.name or path.suffix == ".py"
     }
 
 
@@ -75,9 +76,10 @@ def t_table(exercises: Sequence[Exercise]) -> str:
 
 
 def checker(assignment: Assignment) -> bytes:
-    """A program in one zip. It carries charset-normalizer, with its licence, to read a sheet in any encoding."""
+    """A program in one zip. It carries the libraries that read text in any encoding, and PDFs."""
     program = {"__main__.py": MAIN, "t-table.json": t_table(assignment.exercises)}
-    return disk.zipped({**program, **grader_code(), **_library("charset_normalizer")})
+    libraries = {path: code for name in CHECKER_LIBRARIES for path, code in _library(name).items()}
+    return disk.zipped({**program, **grader_code(), **libraries})
 
 
 def refuse_exam(assignment: Assignment) -> None:

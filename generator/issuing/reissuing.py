@@ -7,11 +7,23 @@ import filecmp
 import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from pkgutil import iter_modules
 
 from handfit.core.assignments.answer_sheet import is_untouched, replace_check_line
-from handfit.core.assignments.folder import ANSWERS, EXPORTS, HANDED_OUT, INSTRUCTOR, KEY, RECORD, STUDENTS, VERSIONS
+from handfit.core.assignments.folder import (
+    ANSWERS,
+    EXPORTS,
+    FORM,
+    HANDED_OUT,
+    INSTRUCTOR,
+    KEY,
+    RECORD,
+    STUDENTS,
+    VERSIONS,
+)
+from handfit.core.assignments.form_fields import was_saved_again
 from handfit.core.files import disk
 from handfit.core.text.phrases import counted, listed, some_of
 from handfit.generator import exports
@@ -28,6 +40,7 @@ def adopt(draft: Path, folder: Path, redrawn: Sequence[str], moved: Sequence[str
 
     `moved` has the students who now have another version. A sheet that one has typed into still names the old one.
     """
+    set_aside = _set_typed_forms_aside(folder)
     new, old = (
         _files(draft),
         [name for name in _files(folder, STUDENTS, VERSIONS, INSTRUCTOR) if ISSUED.fullmatch(name)],
@@ -46,8 +59,21 @@ def adopt(draft: Path, folder: Path, redrawn: Sequence[str], moved: Sequence[str
     for name in outdated.values():
         replace_check_line(folder / name, (draft / name).read_text("utf-8"))
     notes = [f"The roster gives another version to {some_of(moved)}."] if moved else []
+    if set_aside:
+        notes.append(f"Kept {counted(len(set_aside), 'worksheet')} that may be typed in, as in {min(set_aside)}.")
     dropped = [name for name in old if name not in new]
     return [*notes, *_notes(len(typed), list(outdated), dropped, stale_exports, [*redrawn, *moved])]
+
+
+def _set_typed_forms_aside(folder: Path) -> list[str]:
+    """Give a name of its own to each PDF worksheet that was saved where it was issued, and return those names."""
+    names = []
+    for path in [path for within in (STUDENTS, VERSIONS) for path in (folder / within).glob(f"*/{FORM}")]:
+        if was_saved_again(path.read_bytes()):
+            kept = next(free for n in count(1) if not (free := path.with_name(f"typed-{n}.pdf")).exists())
+            disk.move(path, kept)
+            names.append(kept.relative_to(folder).as_posix())
+    return names
 
 
 def _files(folder: Path, *within: str) -> dict[str, Path]:

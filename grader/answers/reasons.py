@@ -35,6 +35,7 @@ NO_COLUMN = "the table has no column for it"
 OVERFLOWS = "the row has more cells than the heading, as when decimal commas are not in quotation marks"
 
 # A box of the PDF form leaves a doubt.
+DAMAGED = "the PDF is damaged, and may have lost answers"
 NO_BOX = "its box is not in the PDF, as when a page is left out or the worksheet is another"
 SHOWN_NOT_SAVED = "its box shows text that was not saved as its value"
 DRAWN_IN = "something is drawn or pasted in its box"
@@ -43,4 +44,4 @@ TICK_OUTSIDE = "page {page} has a tick or a cross outside the boxes"
 ACROSS_BOXES = "text lies across the edge of its box"
 CUT_OFF = "its text may be cut off at the edge of its box"
 SEVERAL_IN_A_CELL = "a cell holds more than one value"
-NOTHING_TYPED = "the PDF has lost its fields, and no typed answer is found in its boxes"
+NOTHING_TYPED = "no typed answer is found in the boxes of the PDF, which may be written on by hand"

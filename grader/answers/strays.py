@@ -57,8 +57,10 @@ def with_blanks_queried(sheet: Sheet, methods: Sequence[Method]) -> Sheet:
 def overlooked(sheet: Sheet, problem: int, lost: Sequence[Step], truth: Values) -> dict[str, Answer]:
     """A doubt for each `lost` step whose right value stands on a stray line, or under a label that is not asked.
 
-    For a blank step, the other files that came with the sheet are searched too.
+    For a blank step, the other files that came with the sheet are searched too. A damaged file takes no mark.
     """
+    if damage := next((stray for stray in sheet.strays if stray.doubt == reasons.DAMAGED), None):
+        return {step.id: damage._replace(text=sheet.answers[problem].get(step.id, damage).text) for step in lost}
     unasked = [answer for step, answer in sheet.answers[problem].items() if step not in truth.method.asked_ids]
     lost = [step for step in lost if step.numeric and not step.is_count]
     blank = [step for step in lost if not sheet.has(problem, step.id)]

@@ -41,7 +41,8 @@ def read_form(pdf: playa.Document) -> Document | None:
     lines = [f"{labels[box.name]}: {text}" for box in boxes if box.name in labels for text in box.texts]
     strays = [stray for page in pages for stray in page.strays]
     answers = tuple(box for box in boxes if box.name not in labels)
-    if not any(page.annotations.fields for page in pages) and not any(box.texts for box in answers):
+    surely_blank = any(page.annotations.fields for page in pages) and not any(box.doubt for box in answers)
+    if not surely_blank and not any(box.texts for box in answers):
         strays.insert(0, Answer("", 1, doubt=reasons.NOTHING_TYPED, on_page=True))
     return Document("\n".join([*map(lines_in, dict.fromkeys(owners)), *lines]), answers, tuple(strays[:MOST_STRAYS]))
 
@@ -113,7 +114,8 @@ class _Page:
         box, text = self.boxes[place], typed.text
         if letter := box.name.partition(TICK)[2]:
             if text not in TICK_MARKS:
-                return self._doubt(place, reasons.ACROSS_BOXES)
+                self._doubt(place, reasons.ACROSS_BOXES)
+                return
             text = letter
         self.boxes[place] = box._replace(texts=tuple(dict.fromkeys([*box.texts, text])))
         is_cut = typed.last and typed.after and _holds(box.rect, typed.last) and not _holds(box.rect, typed.after)

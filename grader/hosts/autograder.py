@@ -13,47 +13,70 @@ from typing import Any
 
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
-from handfit.core.assignments.folder import ANSWERS
+from handfit.core.assignments.folder import ANSWERS, FORM
 from handfit.core.assignments.hashed_ids import hashed_id
 from handfit.core.errors import HandfitError
-from handfit.core.files.disk import read_bytes, write
+from handfit.core.files.disk import write
 from handfit.core.formulas.distributions import Distributions, Tabulated
 from handfit.core.formulas.typeset import markdown_text
-from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.core.model.settings import Mode
 from handfit.core.text.phrases import listed, paragraph
 from handfit.core.text.safe import printable, quote
-from handfit.grader.answers.sheet_files import sheet_text
-from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Sheet
+from handfit.grader.documents.as_sheets import as_sheet
+from handfit.grader.documents.opening import open_path
 from handfit.grader.hosts import ci_reports
 from handfit.grader.hosts.checking import check_sheet
 from handfit.grader.results.records import StudentResult
 from handfit.grader.students.attempts import Item, Submission, days_begun
-from handfit.grader.students.choosing import choose
+from handfit.grader.students.choosing import Choice, choose
 from handfit.grader.students.corrections import Corrections
 from handfit.grader.students.marker import Marker
 
 MOST_FILES = 200
 
 
-def _sheet(path: Path, assignment: Assignment) -> Sheet:
-    if path.is_symlink() or not path.is_file():
-        raise HandfitError(f"the file is missing. Hand in your answer sheet under the name {ANSWERS}.", path.name)
-    return read_sheet(sheet_text(path.name, read_bytes(path, MAX_SHEET_BYTES)), assignment.methods)
+def _in_repository(assignment: Assignment) -> tuple[str, Sheet]:
+    """The name and the answers of the answer sheet, or the PDF form, of the repository that this runs in."""
+    if not (names := [Path(name) for name in (ANSWERS, FORM) if Path(name).is_file() and not Path(name).is_symlink()]):
+        raise HandfitError(f"the file is missing. Hand in your answer sheet under the name {ANSWERS}.", ANSWERS)
+    chosen = _chosen([_item(Path(), name, assignment) for name in names], assignment)
+    if not chosen.sheet:
+        raise HandfitError(chosen.item.reason, chosen.item.source)
+    return chosen.item.source, chosen.sheet
+
+
+def _item(folder: Path, name: Path, assignment: Assignment) -> Item:
+    try:
+        if (folder / name).is_symlink():
+            raise HandfitError("it is a link, not a file.")
+        sheet = as_sheet(open_path(folder / name), assignment.methods)
+    except HandfitError as error:
+        return Item(name.as_posix(), reason=error.message)
+    return Item(name.as_posix(), sheet=sheet if sheet.is_one else None, reason="it has no answers.", notes=sheet.strays)
+
+
+def _chosen(items: Sequence[Item], assignment: Assignment) -> Choice:
+    """The answer sheet among the files, chosen as `grade` chooses it."""
+    chosen = choose(items, assignment.methods)
+    sheets = {item.source for item in items if item.sheet and not item.sheet.empty}
+    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks and entry.source in sheets]:
+        raise HandfitError(f"There are different answers in {listed(rivals[:5])}. Hand in just one answer sheet.")
+    return chosen
 
 
 def repository(bundle: Path, distributions: Distributions, junit: str = "") -> int:
     """Check the answer sheet of a student's repository, on GitHub, on GitLab or on their own computer."""
     assignment, on_github = Assignment.load(bundle), os.environ.get("GITHUB_ACTIONS") == "true"
     try:
-        checked = check_sheet(assignment, _sheet(Path(ANSWERS), assignment), distributions)
+        file, sheet = _in_repository(assignment)
+        checked = check_sheet(assignment, sheet, distributions)
     except HandfitError as error:
         print(ci_reports.annotation("error", ANSWERS, None, "No answer sheet", str(error)) if on_github else error)
         return 1
     print(*ci_reports.plain_lines(checked.result), sep="\n")
     if on_github:
-        ci_reports.report_to_github(assignment.title, checked.result, ANSWERS)
+        ci_reports.report_to_github(assignment.title, checked.result, file)
     if junit:
         write(Path(junit), ci_reports.junit(assignment.title, [checked.result]))
     return 0 if checked.full_marks else 1
@@ -71,7 +94,7 @@ def classroom50(bundle: Path, distributions: Distributions) -> int:
             {**record["assignment"], "students": [{"id": "", "problems": entry["problems"]}]}
         )
         try:
-            sheet = _sheet(Path(ANSWERS), assignment)
+            _, sheet = _in_repository(assignment)
         except HandfitError as error:
             sheet = Sheet.blank(len(assignment.exercises))
             notes.append(markdown_text(str(error)))
@@ -168,29 +191,14 @@ def _submitter(users: Sequence[Mapping[str, object]], assignment: Assignment) ->
 
 
 def _submitted(folder: Path, assignment: Assignment) -> Submission:
-    """The answer sheet among the files handed in, whatever its name, chosen as `grade` chooses it."""
-    names = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-    items = []
-    for name in [name for name in names if not any(part.startswith((".", "__")) for part in name.parts)][:MOST_FILES]:
-        try:
-            sheet = _sheet(folder / name, assignment)
-            items.append(
-                Item(
-                    name.as_posix(),
-                    sheet=sheet if sheet.is_one else None,
-                    reason="it has no answers.",
-                    notes=sheet.strays,
-                )
-            )
-        except HandfitError as error:
-            items.append(Item(name.as_posix(), reason=error.message))
-    chosen = choose(items, assignment.methods) if items else None
+    """The answer sheet among the files handed in, whatever its name."""
+    paths = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
+    names = [name for name in paths if not any(part.startswith((".", "__")) for part in name.parts)]
+    items = [_item(folder, name, assignment) for name in names[:MOST_FILES]]
+    chosen = _chosen(items, assignment) if items else None
     if not chosen or not chosen.sheet or chosen.sheet.empty:
         reasons = "".join(f" {item.source}: {item.reason}" for item in items[:5])
-        raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS}.{reasons}")
-    sheets = {item.source for item in items if item.sheet}
-    if rivals := [entry.source for entry in chosen.entries if entry.costs_marks and entry.source in sheets]:
-        raise HandfitError(f"There are different answers in {listed(rivals[:5])}. Hand in just one answer sheet.")
+        raise HandfitError(f"No answers were found. Hand in your filled {ANSWERS} or {FORM}.{reasons}")
     return Submission(chosen.item.source, chosen.sheet)
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from handfit.core.assignments.folder import (
     CORRECTIONS,
     EXPORTS,
+    FORM,
     HANDED_OUT,
     INSTRUCTOR,
     OWN_TEMPLATES,
@@ -20,6 +21,7 @@ from handfit.core.assignments.folder import (
     RESULTS,
     SUBMISSIONS,
 )
+from handfit.core.assignments.form_fields import was_saved_again
 from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.isolated import isolated
@@ -129,6 +131,8 @@ def _received(
         try:
             if name.lower().endswith(".zip"):
                 yield from _unzipped(member, depth, room)
+            elif WAS_HANDED_OUT.fullmatch(name) and not (name.endswith(FORM) and was_saved_again(member.read())):
+                yield Received(name, passed="it was handed out.")
             else:
                 yield Received(name, member.read(), stamp=member.stamp)
         except HandfitError as error:
@@ -142,7 +146,7 @@ def _unwanted(parts: tuple[str, ...], start: int, assignments: set[tuple[str, ..
             return Received("/".join(parts[: end + 1]), passed="it is hidden, or the system's own.")
         if parts[end] in NOT_HANDED_IN and parts[:end] in assignments:
             return Received("/".join(parts[: end + 1]), passed="it is part of an assignment folder.")
-    return Received("/".join(parts), passed="it was handed out.") if WAS_HANDED_OUT.fullmatch("/".join(parts)) else None
+    return None
 
 
 def _unzipped(member: Member, depth: int, room: Room | None) -> Iterator[Received]:

@@ -82,6 +82,9 @@ def _beside(item: Item, sheet: Sheet, methods: Sequence[Method]) -> Entry:
     mostly_blank = 2 * len(sheet.filled) < _steps(methods) and not HANDED_OUT.fullmatch(item.source)
     if sheet.empty and not item.sheet:
         return item.look(f"the answer sheet beside it is blank, and {item.reason} {BY_HAND}")
+    unseen = next((stray.doubt for stray in item.sheet.strays if stray.doubt), "") if item.sheet else ""
+    if unseen and 2 * len(sheet.filled) < _steps(methods):
+        return item.look(f"the answer sheet beside it is mostly blank, and {unseen}. {BY_HAND}")
     if unread and mostly_blank:
         return item.look(f"the answer sheet beside it is mostly blank, and {item.reason} {BY_HAND}")
     if item.failure:

@@ -1,11 +1,12 @@
-"""Repositories: a folder for each student, named as in `hw1-anovak`. Only the answer sheet of each is read."""
+"""Repositories: a folder for each student, named as in `hw1-anovak`. Only its answer sheet and form count."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
-from handfit.core.assignments.folder import ANSWERS
+from handfit.core.assignments.folder import ANSWERS, FORM
 from handfit.grader.answers.sheet_files import suffix
+from handfit.grader.documents.opening import DOCUMENTS
 from handfit.grader.intake.contents import TABLES, Contents
 from handfit.grader.intake.readers.folders import entries_of, inside, items_of, sent, with_accounts
 from handfit.grader.students.attempts import Attempt, File, Item, Sender
@@ -20,10 +21,10 @@ def read_repositories(entries: Mapping[str, Sequence[File]], depth: int, content
         within = entries_of(inside(files, depth), depth + 1)
         if MARKS & within.keys() and _is_a_students(name, within.keys(), contents):
             sender = Sender(SERVICE, name)
-            sheet = next((same[0] for entry, same in within.items() if entry.lower() == ANSWERS), None)
-            items = items_of(sender, [sheet], contents) if sheet else [_no_sheet(files[0], depth, contents)]
+            sheets = [same[0] for entry, same in within.items() if entry.lower() in (ANSWERS, FORM)]
+            items = items_of(sender, sheets, contents) if sheets else [_no_sheet(files[0], depth, contents)]
             is_blank = all(item.sheet and item.sheet.empty for item in items)
-            others = [_other(sent(sender, file), is_blank, contents) for file in files if file is not sheet]
+            others = [_other(sent(sender, file), is_blank, contents) for file in files if file not in sheets]
             found[name] = Attempt([*items, *others], sender)
     return found
 
@@ -37,8 +38,9 @@ def _is_a_students(name: str, within: Collection[str], contents: Contents) -> bo
 
 
 def _other(file: File, sheet_is_blank: bool, contents: Contents) -> Item:
-    item, reason = contents.item(file), f"only a repository's {ANSWERS} is marked."
-    if sheet_is_blank and suffix(file.name) == ".txt" and any(i.sheet and i.sheet.filled for i in contents.items(file)):
+    item, reason = contents.item(file), f"only a repository's {ANSWERS} and {FORM} are marked."
+    may_be_typed = suffix(file.name) in (".txt", *DOCUMENTS)
+    if sheet_is_blank and may_be_typed and any(i.sheet and i.sheet.filled for i in contents.items(file)):
         return replace(item, reason=f"this one has answers, but {reason}")
     return item if item.fate else item.passed_over(reason)
 

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from filling import filled
 from helpers import key, scores, sheet, tree, write
 
 import handfit
@@ -55,7 +56,7 @@ def half_right(who):
         ("one@example.edu", lambda: {"a.txt": sheet("001"), "notes.txt": "b = 1"}, 8, ""),
         ("one@example.edu", lambda: {"a.txt": sheet("001", a="1 or 2")}, 7, "not final"),
         ("one@example.edu", dict, 0, "No answers were found"),
-        ("one@example.edu", lambda: {"scan.pdf": "%PDF"}, 0, "it is a PDF"),
+        ("one@example.edu", lambda: {"scan.pdf": "%PDF"}, 0, "the PDF is cut short"),
         (
             "three@example.edu",
             lambda: {"answers.txt": sheet("001")},
@@ -217,3 +218,28 @@ def test_every_kind_of_export_is_listed_with_help(run):
 def test_versions_with_no_class_yet_ask_for_a_roster(run, kind):
     run("generate", write("e.yaml", "versions: 2\n"), "--out", "hw", "--format", "none")
     assert "again with --roster" in run("export", kind, "hw", status=2).err
+
+
+@pytest.mark.parametrize("viewer", ["pdfium", "pdfium_flattened"])
+def test_each_ci_grader_reads_the_pdf_form(run, issue, shell, viewer):
+    issue(EXERCISE, "--roster", "r.csv", form="pdf")
+    form = filled("001", viewer, a="999")
+    for kind in ("gradescope", "github", "classroom50"):
+        run("export", kind, "hw")
+    zipfile.ZipFile("hw/exports/gradescope.zip").extractall("autograder/source")
+    write("autograder/submission_metadata.json", json.dumps({"users": [{"email": "one@example.edu"}]}))
+    write("autograder/submission/My homework.pdf", form)
+    shell("bash source/run_autograder", "autograder")
+    assert json.loads(Path("autograder/results/results.json").read_bytes())["score"] == 7
+
+    repository = write(Path("hw/exports/github/hw-sim-one/worksheet.pdf"), form).parent
+    assert "7 of 8" in shell("python3 .handfit/checker.pyz", repository, status=1)
+    autograder = Path("hw/exports/classroom50/autograder/autograder.py").resolve()
+    shell(f"python3 {autograder}", repository, OWNER="sim-one")
+    assert json.loads((repository / "result.json").read_bytes())["score"] == 7
+    shutil.copytree(repository, "collected/hw-sim-one")
+    run("grade", "hw", "collected")
+    assert scores()["001"] == 7
+
+    write(repository / "answers.txt", sheet("001"))
+    assert "different answers" in shell("python3 .handfit/checker.pyz", repository, status=1)
