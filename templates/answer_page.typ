@@ -8,6 +8,6 @@ If you hand in this PDF, type your answers here.
 #grid(
   columns: (1fr, auto), column-gutter: 4mm, row-gutter: 3mm, align: (horizon + left, horizon + right),
   {% for box in boxes %}
-  [{{ box.name }}], {{ fields.answer_box(box) }},
+  [{{ box.description }}], {{ fields.answer_box(box) }},
   {% endfor %}
 )

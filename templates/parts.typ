@@ -53,7 +53,7 @@
 {## So many lines of room, in a box if they are the `answer` to a step. More than a page holds go on to the next. ##}
 {% macro room(lines, answer=none) %}
 {% if lines %}
-#block(width: 100%, height: {{ (7 * lines)|safe }}mm, above: 5pt, breakable: true, stroke: {% if answer %}0.7pt, {{ fields.field(answer.field, answer.name, "lines") }}{% else %}none{% endif %})
+#block(width: 100%, height: {{ (7 * lines)|safe }}mm, above: 5pt, breakable: true, stroke: {% if answer %}0.7pt, {{ fields.field(answer.field) }}{% else %}none{% endif %})
 {% endif %}
 {% endmacro %}
 
@@ -78,7 +78,7 @@
     #block(above: 9pt)[{{ step.formula }}]
     {% endif %}
     {% for letter, option in step.options %}
-    {% set tick = fields.field(step.ticks[letter], letter ~ ". " ~ option, "tick", dx="-13pt", dy="-1pt", width="9pt", height="9pt") %}
+    {% set tick = fields.field(step.ticks[letter], dx="-13pt", dy="-1pt", width="9pt", height="9pt") %}
     #block(above: {{ ("4.5pt" if compact else "6pt")|safe }}, grid(columns: (6mm, 1fr), [#{{ tick }};*{{ letter }}*], [{{ option }}]))
     {% endfor %}
     {% if step.kind == "decision" and not compact %}
@@ -114,7 +114,7 @@
       [{{ source }}],
       {% for cell in cells %}
       {% if cell.step %}
-      table.cell(stroke: 0.8pt + black, align: top + left, inset: 2.5pt, {{ fields.field(cell.step.field, cell.step.name, dy="9pt", height="100% - 7pt") }} + text(size: 7.5pt)[#show math.equation: set text(size: 7.5pt); *{{ cell.step.number }}* {{ cell.step.symbol }}]),
+      table.cell(stroke: 0.8pt + black, align: top + left, inset: 2.5pt, {{ fields.field(cell.step.field, dy="9pt", height="100% - 7pt") }} + text(size: 7.5pt)[#show math.equation: set text(size: 7.5pt); *{{ cell.step.number }}* {{ cell.step.symbol }}]),
       {% elif cell.given %}
       [{{ problem.given[cell.given] }}],
       {% elif cell.elsewhere %}

@@ -15,7 +15,7 @@
     {% endif %}
     {% if not student.name %}#v(2mm){% endif %}
 
-    {% if student.name %}*{{ student.name }}*{% else %}Name #box(width: 55mm, stroke: (bottom: hair), {{ fields.field(own_fields.name, "Your name", dy="-13pt", height="13pt") }}){% endif %} #h(1em) ID {% if student.id %}*{{ student.id }}*{% else %}#box(width: 32mm, stroke: (bottom: hair), {{ fields.field(own_fields.id, "Your ID", dy="-13pt", height="13pt") }}){% endif %}
+    {% if student.name %}*{{ student.name }}*{% else %}Name #box(width: 55mm, stroke: (bottom: hair), {{ fields.field(own_fields.name, dy="-13pt", height="13pt") }}){% endif %} #h(1em) ID {% if student.id %}*{{ student.id }}*{% else %}#box(width: 32mm, stroke: (bottom: hair), {{ fields.field(own_fields.id, dy="-13pt", height="13pt") }}){% endif %}
 
     #h(1fr) #small[{% if due %}Due {{ due }} · {% endif %}{{ total }}]
   ],
@@ -71,11 +71,11 @@
     table.hline(stroke: 0.8pt),
   ),
   {% for number, x, y in problem.rows %}
-  small[{{ number }}], [{{ x }}], [{{ y }}], {% for column in columns %}{{ fields.cell(column.field ~ "-" ~ number, column.name ~ ", row " ~ number, inset) }}, {% endfor %}
+  small[{{ number }}], [{{ x }}], [{{ y }}], {% for column in columns %}{{ fields.cell(column.field ~ "-" ~ number, inset) }}, {% endfor %}
 
   {% endfor %}
   table.hline(stroke: 0.8pt), small[Sum],
-  {% for column in [problem.x, problem.y] + columns %}{{ fields.cell(column.sum_field, column.name ~ ", sum", inset) }}, {% endfor %}
+  {% for column in [problem.x, problem.y] + columns %}{{ fields.cell(column.sum_field, inset) }}, {% endfor %}
 
   table.hline(stroke: 0.8pt),
 ))

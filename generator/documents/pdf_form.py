@@ -1,13 +1,13 @@
 """The PDF worksheet as a form. Typst makes no fields, so it marks their places with links, which become fields here."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, NamedTuple
 
-from handfit.core.assignments.form_fields import TICK, page_tag, tag
+from handfit.core.assignments.form_fields import OWN_ID, OWN_NAME, SCRATCH, TICK, page_tag, tag
+from handfit.core.errors import HandfitError
 from handfit.core.files.rendering import Renderer
+from handfit.core.text.safe import quote
 from handfit.generator.documents.pdf import compile_pdf
 from handfit.generator.documents.pdf_update import Update, pdf_text
 
@@ -20,7 +20,7 @@ HELVETICA = (
 """A viewer may leave out a sign that the font does not list, such as a pasted minus."""
 KINDS = {
     "text": "/FT /Tx /Ff 4194304",  # No spelling check.
-    "lines": "/FT /Tx /Ff 4096",  # Several lines.
+    "by_hand": "/FT /Tx /Ff 4096",  # Several lines.
     "decision": "/FT /Ch /Ff 393216 /Opt [(reject) (do not reject)]",  # A list to pick from, or to type in.
     "tick": "/FT /Btn /Ff 32768",  # One of a group.
 }
@@ -31,13 +31,19 @@ TAG_SIZE, TAG_LINE = 0.5, 500
 """The size of a tag's letters in points, and how many of them go on a line."""
 
 
-@dataclass(frozen=True)
-class Place:
-    """Where Typst put a link. `number` is the link's object in the PDF, and `tagged` its place in the reading order."""
+class Box(NamedTuple):
+    """A place that a worksheet can have. Without one that is `needed`, the form could not earn full marks."""
 
+    field: str
     kind: str
-    name: str
     description: str
+    needed: bool = False
+
+
+class Place(NamedTuple):
+    """Where Typst put a box. `number` is its link's object in the PDF, and `tagged` its place in the reading order."""
+
+    box: Box
     page: int
     rect: Sequence[float]
     number: int
@@ -46,14 +52,14 @@ class Place:
 
 def worksheet(render: Renderer, values: dict[str, Any], owner: str, system_fonts: bool) -> bytes:
     """`owner` has the lines of the answer sheet that say whose it is, and that let `check` work alone."""
-    source = render("worksheet.typ", **values, is_form=True)
+    source, boxes = render("worksheet.typ", **values, is_form=True), {box.field: box for box in _boxes(values)}
     pdf = Update(compile_pdf(source, system_fonts, render.own))
-    places = list(_places(pdf))
-    placed = {place.name for place in places}
-    if boxes := [box for box in _answer_boxes(values["problems"]) if box["field"] not in placed]:
-        source += render("answer_page.typ", boxes=boxes, is_form=True)
+    places = list(_places(pdf, boxes))
+    placed = {place.box for place in places}
+    if lacking := [box for box in boxes.values() if box.needed and box not in placed]:
+        source += render("answer_page.typ", boxes=lacking, is_form=True)
         pdf = Update(compile_pdf(source, system_fonts, render.own))
-        places = list(_places(pdf))
+        places = list(_places(pdf, boxes))
     font = pdf.add(HELVETICA)
     _add_fields(pdf, places, font)
     for index in range(len(pdf.pages)):
@@ -62,30 +68,35 @@ def worksheet(render: Renderer, values: dict[str, Any], owner: str, system_fonts
     return pdf.saved()
 
 
-def _answer_boxes(problems: Sequence[dict[str, Any]]) -> Iterator[dict[str, str]]:
-    """The boxes without which the form could not earn full marks."""
-    for problem in problems:
-        lead = f"Problem {problem['number']}: " if len(problems) > 1 else ""
-        for step in problem["steps"]:
-            if step["kind"] == "column":
-                for row, _, _ in problem["rows"]:
-                    name = f"{lead}{step['name']}, row {row}"
-                    yield {"field": f"{step['field']}-{row}", "kind": "number", "name": name}
-            elif step["kind"] != "by_hand":
-                yield {"field": step["field"], "kind": step["kind"], "name": f"{lead}{step['number']}. {step['name']}"}
+def _boxes(values: Mapping[str, Any]) -> Iterator[Box]:
+    yield from (Box(OWN_NAME, "text", "Your name"), Box(OWN_ID, "text", "Your ID"))
+    for problem in values["problems"]:
+        lead = f"Problem {problem['number']}: " if len(values["problems"]) > 1 else ""
+        columns = [column for table in problem["tables"] for column in table]
+        for column in columns:
+            field, is_marked = column["field"], not column["field"].startswith(SCRATCH)
+            for row, _, _ in problem["rows"]:
+                yield Box(f"{field}-{row}", "text", f"{lead}{column['name']}, row {row}", is_marked)
+        for column in (problem["x"], problem["y"], *columns):
+            yield Box(column["sum_field"], "text", f"{lead}{column['name']}, sum")
+        for step in (step for step in problem["steps"] if step["kind"] != "column"):
+            description = f"{lead}{step['number']}. {step['name']}"
+            yield Box(step["field"], step["kind"], description, step["kind"] != "by_hand")
+            yield from (Box(step["ticks"][letter], "tick", f"{letter}. {text}") for letter, text in step["options"])
 
 
-def _places(pdf: Update) -> Iterator[Place]:
+def _places(pdf: Update, boxes: Mapping[str, Box]) -> Iterator[Place]:
     for index, page in enumerate(pdf.pages):
         for reference in page.annotations or ():
             link = reference.get_object()
-            if (address := link.get("/A", {}).get("/URI", "")).startswith(LINK):
-                kind, name, description = address.removeprefix(LINK).split("/", 2)
-                tagged = f"/StructParent {link['/StructParent']}" if "/StructParent" in link else ""
-                left, bottom, right, top = link["/Rect"]
-                margin = 0 if kind == "tick" else MARGIN
-                rect = left + margin, bottom, right - margin, top
-                yield Place(kind, name, unquote(description), index, rect, reference.idnum, tagged)
+            if not (address := link.get("/A", {}).get("/URI", "")).startswith(LINK):
+                continue
+            if not (box := boxes.get(name := address.removeprefix(LINK))):
+                raise HandfitError(f"your own worksheet.typ places a field {quote(name)}, which the worksheet lacks.")
+            left, bottom, right, top = link["/Rect"]
+            margin = 0 if box.kind == "tick" else MARGIN
+            tagged = f"/StructParent {link['/StructParent']}" if "/StructParent" in link else ""
+            yield Place(box, index, (left + margin, bottom, right - margin, top), reference.idnum, tagged)
 
 
 def _add_fields(pdf: Update, places: Sequence[Place], font: str) -> None:
@@ -108,15 +119,16 @@ def _add_fields(pdf: Update, places: Sequence[Place], font: str) -> None:
         return f"/Parent {numbers[outer]} 0 R" if outer else ""
 
     for place in places:
-        group, _, letter = place.name.partition(TICK)
+        group, _, letter = place.box.field.partition(TICK)
+        kind = KINDS.get(place.box.kind, KINDS["text"])
         if letter:
             own = f"{inside(group, place.number)} {ticks.appearance(letter)}"
-            settings[group] += f" {KINDS[place.kind]}" if len(kids[group]) == 1 else ""
+            settings[group] += f" {kind}" if len(kids[group]) == 1 else ""
         else:
-            own = f"{joined(place.name, place.number)} {KINDS[place.kind]} /DA ({FONT})"
+            own = f"{joined(place.box.field, place.number)} {kind} /DA ({FONT})"
         rect = " ".join(f"{side:.2f}" for side in place.rect)
         page = pdf.reference(place.page)
-        common = f"/Type /Annot /Subtype /Widget /F 4 /P {page} /Rect [{rect}] /TU {pdf_text(place.description)}"
+        common = f"/Type /Annot /Subtype /Widget /F 4 /P {page} /Rect [{rect}] /TU {pdf_text(place.box.description)}"
         pdf.put(place.number, f"<< {common} {place.tagged} {own} >>")
     for name, number in numbers.items():
         pdf.put(number, f"<< {settings[name]} /Kids [{' '.join(kids[name])}] >>")
@@ -154,6 +166,6 @@ def _tags(places: Sequence[Place], owner: str) -> str:
     texts = [(line, 50, 50 - row * TAG_SIZE) for row, line in enumerate(wrap(page_tag(owner), TAG_LINE))]
     for place in places:
         left, bottom, right, top = place.rect
-        texts += [(tag(place.name), left, bottom), (tag(place.name), right, top)]
+        texts += [(tag(place.box.field), left, bottom), (tag(place.box.field), right, top)]
     shown = "\n".join(f"1 0 0 1 {x:.2f} {y:.2f} Tm {pdf_text(text)} Tj" for text, x, y in texts)
     return f"/Artifact BMC /Span << /ActualText () >> BDC q 1 g BT /Helv {TAG_SIZE} Tf\n{shown}\nET Q EMC EMC"

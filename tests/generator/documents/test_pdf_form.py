@@ -28,7 +28,7 @@ def test_each_answer_has_an_empty_field_named_for_its_step(issue):
     columns = {step for step in steps if step.startswith("table_")}
     assert set(steps) - columns | {f"{column}-{row}" for column in columns for row in range(1, 6)} <= found.keys()
     assert [found[name]["/FT"] for name in ("y_hat(2.75)", "decision", "meaning_b")] == ["/Tx", "/Ch", "/Btn"]
-    assert found["why"]["/TU"] == "Why (ü) \\ so?"
+    assert found["why"]["/TU"] == "15. Why (ü) \\ so?"
     assert not any(field.value for field in found.values())
     assert not any(mark in issued("s001") for mark in (b"/JavaScript", b"/JS", b"/AA", b"/OpenAction"))
 
