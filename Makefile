@@ -19,7 +19,7 @@ lint: .venv/installed
 	-m handfit -m handfit.__main__ $(PACKAGES:%=-p %)
 
 bench: .venv/installed tests/browser/node_modules
-	$(BIN)/python benchmarks/speed.py marking documents commands downloads browser scale
+	$(BIN)/python benchmarks/speed.py marking documents commands downloads forms browser scale
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/moodle.py
 

@@ -1,10 +1,11 @@
 """Time each job, through its command and its function, beside a baseline from the same run.
 
 Usage: python benchmarks/speed.py [PART...]
-Parts: marking, documents and commands (the default); downloads, browser, scale.
+Parts: marking, documents and commands (the default); downloads, forms, browser, scale.
 Times are CPU time, of every process, unless they say wall. `scale` needs Unix, to read each command's peak memory.
 """
 
+import json
 import os
 import random
 import shutil
@@ -22,10 +23,12 @@ from browsers import small_web, started
 from downloads import LAYOUTS, HandIn, Person, download, roster, table
 from scipy import stats
 from students import LONG, MISTAKES, Stuck, Student, invented, printed_rule
+from viewers import VIEWERS, by_field
 
 import handfit
 from handfit.core.assignments.answer_sheet import answer_sheet
 from handfit.core.assignments.assignment import Assignment
+from handfit.core.files import disk
 from handfit.core.files.rendering import Renderer
 from handfit.core.model.reference import Reference
 from handfit.core.regression.exercise import Exercise
@@ -260,6 +263,44 @@ def downloads():
         row(f"{job}, 1,000 students", f"{command(*arguments)[1]:.1f} s wall")
 
 
+def forms():
+    """The same 200 sheets as each viewer and LibreOffice saves them. One in five leaves a step blank."""
+    Path("forms.yaml").write_text(EXERCISE, encoding="utf-8")
+    assignment = handfit.generate("forms.yaml", "blank", count=200, seed="f", solutions=[]).assignment
+    filled = []
+    for student in assignment.students:
+        lines = worked(assignment, student, RNG.random() < 0.4).splitlines()
+        answers = dict([line.split(": ", 1) for line in lines if line[:1] not in ("", "#")][1:])
+        answers |= {RNG.choice(assignment.labels()): ""} if RNG.random() < 0.2 else {}
+        disk.write(Path(f"txt/{student.id}.txt"), "\ufeff" + answer_sheet(assignment, student, answers))
+        filled.append((Path(f"blank/students/{student.id}/worksheet.pdf").read_bytes(), by_field(assignment, answers)))
+    for name, viewer in VIEWERS.items():
+        for student, pdf in zip(assignment.students, viewer(filled), strict=True):
+            disk.write(Path(f"{name}/{student.id}.pdf"), pdf)
+    kinds = ["docx", "odt", "rtf", "pdf"]
+    for kind in kinds:
+        convert = ["soffice", "--headless", "--convert-to", kind, "--outdir", kind, *Path("txt").iterdir()]
+        subprocess.run(convert, check=True, capture_output=True)
+    for name in ["txt", *VIEWERS, *kinds]:
+        shutil.copytree("blank", f"hw-{name}", ignore=shutil.ignore_patterns("students"))
+        first, again = command("grade", f"hw-{name}", name)[1], command("grade", f"hw-{name}")[1]
+        same = sum(ours == typed for ours, typed in zip(marks(f"hw-{name}"), marks("hw-txt"), strict=True))
+        row(f"`grade`, 200 students: {name}", f"{first:.1f} s wall, then {again:.1f} s; {same} marked as typed")
+    for name, options in (("txt", []), ("txt", ["--pack"]), ("pdfjs", [])):
+        wall = command("export", "feedback", f"hw-{name}", *options)[1]
+        row(f"`export feedback {' '.join(options)}`, 200 students: {name}", f"{wall:.1f} s wall")
+    wall = median(command("check", "pdfjs/s001.pdf")[1] for _ in range(5))
+    row("`check` of a PDF form with p, from a cold start", f"{wall:.2f} s wall")
+
+
+def marks(folder):
+    students = json.loads(Path(folder, "results/results.json").read_bytes())["students"]
+    return [
+        (s["status"], [(step["verdict"], step["score"]) for p in s["problems"] for step in p["steps"]])
+        for s in students
+    ]
+
+
 def browser():
     """Needs Chromium and its driver, and the Pyodide that `make test` installs."""
     assignment = issue("page", 20)
@@ -315,7 +356,7 @@ def scale():
             row(f"`{job}`, {count:,} students", f"{ms(wall / count)} wall a student; {size:.0f} MB", "no growth; 1 GB")
 
 
-PARTS = {part.__name__: part for part in (marking, documents, commands, downloads, browser, scale)}
+PARTS = {part.__name__: part for part in (marking, documents, commands, downloads, forms, browser, scale)}
 
 if __name__ == "__main__":
     print("| Job | Measured | Target | Baseline |\n|---|---|---|---|")
