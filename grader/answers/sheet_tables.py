@@ -80,13 +80,18 @@ class _Table:
     def body_under(self, heading: Row, below: Sequence[Row]) -> list[Row]:
         """The rows of answers under a row of labels, if it is one."""
         steps = list(map(self._step, heading.cells))
-        named = {step.id if step else cell for step, cell in zip(steps, heading.cells, strict=True) if self._is_label(cell)}
+        named = {
+            step.id if step else cell for step, cell in zip(steps, heading.cells, strict=True) if self._is_label(cell)
+        }
         if len(named) < 2 and not any(step and step.kind is Kind.COLUMN for step in steps):
             return []
         if any(re.fullmatch(r"[-−–+\d.,;% ]+", cell) for cell in heading.cells):
             return []
         is_choice = [bool(step and step.kind.is_choice) for step in steps]
-        if any(chosen and re.fullmatch("[A-Ha-h]", cell) for chosen, cell in zip(is_choice, heading.cells[1:], strict=False)):
+        if any(
+            chosen and re.fullmatch("[A-Ha-h]", cell)
+            for chosen, cell in zip(is_choice, heading.cells[1:], strict=False)
+        ):
             return []
 
         def has_only_answers(row: Row) -> bool:

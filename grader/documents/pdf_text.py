@@ -106,7 +106,9 @@ def _is_page_number(line: Line, page: _Page) -> bool:
         return False
     above = page.lines[-2]
     is_far = above.base - line.base > 2 * FAR * line.size
-    return is_far or not re.fullmatch(r"[\d/]+", line.text) or (above.text[-1:].isdigit() and not above.text[0].isdigit())
+    return (
+        is_far or not re.fullmatch(r"[\d/]+", line.text) or (above.text[-1:].isdigit() and not above.text[0].isdigit())
+    )
 
 
 def _write(pages: Sequence[_Page], writer: Writer) -> None:
@@ -125,7 +127,9 @@ def _write(pages: Sequence[_Page], writer: Writer) -> None:
                 if may_wrap and above and _is_full(above, line, widest):
                     writer.add(WRAPPED + line.text)
                 else:
-                    is_aside = bool(above and above.cells and line.cells[0].left - above.cells[-1].right > ASIDE * line.size)
+                    is_aside = bool(
+                        above and above.cells and line.cells[0].left - above.cells[-1].right > ASIDE * line.size
+                    )
                     _write_line(writer, line.text, is_far or is_aside or not place, page.from_edge(line) < MARGIN)
             writer.aside(line.withdrawn)
             above = line
