@@ -17,8 +17,8 @@ from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
-from handfit.grader.answers.sheet_layout import NO_PROBLEM, WRAPPED, row_cells, unread_in
-from handfit.grader.answers.sheet_tables import Row, table_lines
+from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, NO_PROBLEM, WRAPPED, row_cells, unread_in
+from handfit.grader.answers.sheet_tables import Line, Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 IGNORED_LABELS = frozenset(["date", "class", "course", "section", "group", "instructor", "due"])
@@ -45,6 +45,8 @@ ANSWER = re.compile(r"^(?:my |final )?(?:answer|ans|result)\s*[:=]\s*", re.IGNOR
 VERSION = re.compile(r"[-*|\s]*(?:(?:exam|test|paper) )?version\**(?:\s*[:=：\t|](.*)|\s+(\w\W*))", re.IGNORECASE)
 SENTENCE = re.compile(r"(?:\b[^\W\d]{2,20}[,.]? ){4}")
 LONGEST_STRAY = 300
+MOST_CELLS = 10_000
+"""In all of a sheet's tables. Any further rows are strays, so that one sheet cannot hold up the class."""
 LIST_MARKER = re.compile(r"^(?:\d+[.)] )?")
 DIGIT = re.compile(r"\d")
 
@@ -105,6 +107,7 @@ class _Reader:
         self.second: list[tuple[Place, Answer]] = []
         # One number that no step has shows that the numbers count something else.
         self.numbers_fit = True
+        self.cells = 0
         # A word processor may turn the # of each issued comment into a list's number, or a heading.
         self.lost_hashes = HOW_TO_ANSWER[2:] in text and HOW_TO_ANSWER not in text
 
@@ -130,7 +133,9 @@ class _Reader:
     def read_table(self, lines: Sequence[tuple[int, str]]) -> None:
         """No answer runs on into a table, or out of one."""
         rows = [Row(number, row_cells(line)) for number, line in lines]
-        for number, line, is_stray in table_lines(rows, self):
+        self.cells += sum(line.count("|") + line.count(NEW_PARAGRAPH) for _, line in lines)
+        found = table_lines(rows, self) if self.cells <= MOST_CELLS else (Line(*line, is_stray=True) for line in lines)
+        for number, line, is_stray in found:
             self.above, self.id_follows = None, False
             if is_stray:
                 self._stray(line, number)

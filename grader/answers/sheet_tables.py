@@ -8,14 +8,11 @@ from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from handfit.core.assignments.rosters import column_kind
-from handfit.core.limits import MAX_FIXED_POINTS
 from handfit.core.model.labels import LONGEST_LABEL
 from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH
 
-MOST_CELLS = MAX_FIXED_POINTS + 2
-"""A column laid along a row, with its label and its sum."""
 STEP_NUMBER = re.compile(r"(q|question|step|\()? ?(\d{1,2})([.):]?)", re.IGNORECASE)
 LIST_LETTER = re.compile(r"\(?[a-z]\)|[a-z]\.|\(?[ivx]+[.)]|[•◦]", re.IGNORECASE)
 ANSWER_HEADING = re.compile(r"(?:my |your |final )?(?:answer|result|value)s?\W*", re.IGNORECASE)
@@ -48,13 +45,12 @@ def table_lines(rows: Sequence[Row], labels: Labels) -> Iterator[Line]:
     """Labels may stand beside their answers or above them. Each line is to be read before the next is asked for."""
     table = _Table(labels)
     rows = [row for row in rows if not all(re.fullmatch(r":?-+:?", cell) for cell in row.cells)]
+    rows = table.with_ends_joined(rows)
     heading: Row | None = None
     at = 0
     while at < len(rows):
         row, at = rows[at], at + 1
-        if len(row.cells) > MOST_CELLS:
-            yield from _strays(row.line, row.cells)
-        elif body := table.body_under(row, rows[at:]):
+        if body := table.body_under(row, rows[at:]):
             yield from table.across(row, body)
             at += len(body)
         elif len(row.cells) > 1 and _answer_column(row) and not any(re.search(r"\d", cell) for cell in row.cells):
@@ -76,6 +72,19 @@ def _answer_column(heading: Row) -> int:
 class _Table:
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
+
+    def with_ends_joined(self, rows: Sequence[Row]) -> list[Row]:
+        """An answer may go on in a row with no label, under a merged cell or over the end of a page."""
+        joined: list[Row] = []
+        for row in rows:
+            above = joined[-1].cells if joined else []
+            goes_on = len(above) == len(row.cells) > 1 and row.cells[-1] and not any(row.cells[:-1])
+            is_answer = goes_on and above[-1] and self._step(above[-2]) and not self._is_label(above[-1])
+            if is_answer and not self.labels.stands_alone(row.cells[-1]):
+                joined[-1] = Row(joined[-1].line, [*above[:-1], above[-1] + NEW_PARAGRAPH + row.cells[-1]])
+            else:
+                joined.append(row)
+        return joined
 
     def body_under(self, heading: Row, below: Sequence[Row]) -> list[Row]:
         """The rows of answers under a row of labels, if it is one."""
@@ -151,7 +160,8 @@ class _Table:
         if not cells:
             yield from self.unplaced(row.line, row.cells)
             return
-        label, values = "", []
+        label = ""
+        values: list[str] = []
         for cell in cells:
             if self._ends_answer(label, values, cell):
                 yield self._answer(row.line, label, values)
@@ -206,7 +216,7 @@ class _Table:
     def _step(self, cell: str) -> Step | None:
         """A cell with an answer in it is no label, although `b = 1` is spelt much as b₁ is."""
         label = _as_label(cell)
-        if len(label) > LONGEST_LABEL or is_blank(label):
+        if len(label) > LONGEST_LABEL or not re.search(r"[^\W\d]", label):
             return None
         return None if self.labels.stands_alone(label) else self.labels.step_under(label)
 

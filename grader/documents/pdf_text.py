@@ -112,7 +112,7 @@ def _is_page_number(line: Line, page: _Page) -> bool:
 
 
 def _write(pages: Sequence[_Page], writer: Writer) -> None:
-    widest = max((line.cells[-1].right for page in pages for line in page.lines if line.cells), default=0)
+    widest = max((line.cells[-1].right for page in pages for line in page.lines if len(line.cells) == 1), default=0)
     above: Line | None = None
     for page in pages:
         left, _, right, _ = page.drawn.page

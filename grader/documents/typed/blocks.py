@@ -22,6 +22,8 @@ WINGDINGS = {"\xe0": "→", "\xe8": "⇒", "\xfc": "✓", " ": " "}
 """Word's autocorrect makes the first two from --> and ==>."""
 PICTURE_FONTS = {"symbol": SYMBOL_FONT, "symbolmt": SYMBOL_FONT, "wingdings": WINGDINGS}
 PRIVATE_BASE = 0xF000
+FIELD_WITHOUT_TEXT = re.compile(r"\s*(?:EQ|SYMBOL|FORMDROPDOWN|FORMCHECKBOX)\b")
+"""Word stores no text for what these fields show."""
 SOFT_MINUS = re.compile(r"(?<![^\W_eE])\xad(?= ?[.,]?\d)")
 
 

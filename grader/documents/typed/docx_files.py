@@ -13,7 +13,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsmap, qn
 
 from handfit.grader.answers.sheet_layout import Unread
-from handfit.grader.documents.typed.blocks import Block, Body, Look, Paragraph, Run, Table
+from handfit.grader.documents.typed.blocks import FIELD_WITHOUT_TEXT, Block, Body, Look, Paragraph, Run, Table
 from handfit.grader.documents.typed.equations import office_equation
 from handfit.grader.documents.typed.lists import Counters, letter
 
@@ -142,8 +142,8 @@ class _Reader:
             paragraph.notes += self.blocks(self.notes.pop((NOTES[node.tag], node.get(qn("w:id"))), ()))
         elif node.tag in DRAWINGS:
             self._drawing(paragraph, node, look)
-        elif node.tag == qn("w:instrText") and re.match(r"\s*(?:EQ|SYMBOL|FORMDROPDOWN|FORMCHECK)", node.text or ""):
-            paragraph.runs.append(Run(Unread.OBJECT.sign, look))  # These fields store no text.
+        elif node.tag == qn("w:instrText") and FIELD_WITHOUT_TEXT.match(node.text or ""):
+            paragraph.runs.append(Run(Unread.OBJECT.sign, look))
         elif node.tag not in NOT_SHOWN and node.tag != qn("w:rPr"):
             for inner in node:
                 self._add(paragraph, inner, look)

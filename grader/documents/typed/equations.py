@@ -42,27 +42,40 @@ def _office(node: Element) -> str:
         found = node.find(f"./*/{OFFICE}{name}")
         return usual if found is None else found.get(f"{OFFICE}val", "")
 
-    name = _name(node)
+    name = node.tag.replace(OFFICE, "m:") if node.tag.startswith(OFFICE) else _name(node)
     if name.endswith("Pr") or name in ("del", "moveFrom", "bookmarkStart", "bookmarkEnd", "proofErr"):
         if any(_name(inner) in ("strike", "dstrike", "vanish") or "strike" in inner.tag for inner in node.iter()):
             raise _Unknown
         return ""
-    if name == "t":
+    if name == "m:t":
         return node.text or ""
-    if name in ("oMath", "r", "e", "num", "den", "sub", "sup", "deg", "box", "borderBox", "ins", "moveTo"):
+    if name in (
+        "m:oMath",
+        "m:r",
+        "m:e",
+        "m:num",
+        "m:den",
+        "m:sub",
+        "m:sup",
+        "m:deg",
+        "m:box",
+        "m:borderBox",
+        "ins",
+        "moveTo",
+    ):
         return "".join(map(_office, node))
-    if name == "f" and setting("type", "bar") != "noBar":
+    if name == "m:f" and setting("type", "bar") != "noBar":
         return _fraction(part("num"), part("den"))
-    if name in ("sSup", "sSub", "sSubSup"):
+    if name in ("m:sSup", "m:sSub", "m:sSubSup"):
         return _scripts(part("e"), part("sub"), part("sup"))
-    if name == "rad" and not part("deg"):
+    if name == "m:rad" and not part("deg"):
         return f"√({part('e')})"
-    if name == "d":
+    if name == "m:d":
         inside = setting("sepChr", "|").join(map(_office, node.findall(f"{OFFICE}e")))
         return setting("begChr", "(") + inside + setting("endChr", ")")
-    if name in ("acc", "bar"):
-        return _accented(part("e"), setting("chr", HAT) if name == "acc" else BAR)
-    if name == "nary":
+    if name in ("m:acc", "m:bar"):
+        return _accented(part("e"), setting("chr", HAT) if name == "m:acc" else BAR)
+    if name == "m:nary":
         return setting("chr", "∫") + part("e")
     raise _Unknown
 

@@ -215,10 +215,7 @@ def _rows(block: Sequence[Line], rules: Sequence[Rect]) -> Iterator[Line]:
         edges = []  # The cells are not in columns, as where tabs follow labels of unlike lengths.
     rows: list[tuple[Line, list[str]]] = []
     for above, line in pairwise([block[0], *block]):
-        if has_borders:
-            is_new = any(line.base < rule[1] < above.base for rule in rules)
-        else:
-            is_new = len(line.cells) > 1
+        is_new = any(line.base < rule[1] < above.base for rule in rules) if has_borders else len(line.cells) > 1
         if is_new or not rows:
             rows.append((replace(line, withdrawn=""), [""] * (len(edges) + 1 if edges else len(line.cells))))
         row, texts = rows[-1]

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from handfit.core.errors import HandfitError
 from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.grader.answers.sheet_layout import Unread
-from handfit.grader.documents.typed.blocks import PLAIN, Block, Body, Look, Paragraph, Run, Table
+from handfit.grader.documents.typed.blocks import FIELD_WITHOUT_TEXT, PLAIN, Block, Body, Look, Paragraph, Run, Table
 from handfit.grader.documents.typed.writing import TOO_MUCH_TEXT
 
 TOKEN = re.compile(
@@ -170,7 +170,7 @@ class _Reader:
         elif group.purpose in MARKERS:
             paragraph.marker += text
         elif group.purpose == r"\fldinst":
-            if re.match(r"\s*(?:EQ|SYMBOL|FORMDROPDOWN|FORMCHECK)", text):  # These fields store no text.
+            if FIELD_WITHOUT_TEXT.match(text):
                 paragraph.runs.append(Run(Unread.OBJECT.sign))
         elif not group.deleted:
             if paragraph.runs and "\udc00" <= text[:1] <= "\udfff":  # The second half of a character.

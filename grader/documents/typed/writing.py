@@ -20,9 +20,11 @@ PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(\d{1,3})(?: ?(?:of|/) ?\d
 PRINTED_BY_BROWSER = re.compile(r"(?:file|https?)://.*|\d+[/.-]\d+[/.-]\d+,? \d+:\d\d(?:\s?[AP]M)?|\S+\.(?:txt|html?)")
 STATEMENT = re.compile(r"\b((?:student )?\w+) ?[:=#] ?(.+?)(?=\s+(?:student )?\w+ ?[:=#]|\s*[|·;,]|$)", re.IGNORECASE)
 OWN_DOCUMENTS = {
-    re.compile(r"^Worked solution(?: for |$)|· Key · not for students", re.MULTILINE): "a worked solution",
+    re.compile(r"\bWorked solution for |^Worked solution$|· Key · not for students", re.MULTILINE): "a worked solution",
+    re.compile(r"\w on .{1,80}: [\d,]+ points from \S"): "a solution from `handfit solve`",
     re.compile(r"\bFeedback for .{1,100}: [\d.]+ of \d"): "feedback on marked work",
     re.compile(r"\bRounding\.\W+Give answers to |\bTo hand in, type your answers "): "a worksheet with no form",
+    re.compile(r"^[| ]*\d+[ |]+[^\d:=|\n]{4,80} \d+ points?[| ]*$", re.MULTILINE): "a page of a worksheet with no form",
 }
 """What handfit prints has formulas and worked values under the very labels that answers have."""
 
@@ -83,7 +85,7 @@ class Writer:
 
     def finished(self, margins: Iterable[str]) -> Document:
         """Headers and footers may say whose the work is. Nothing in them is an answer."""
-        stated = []
+        stated, margins = [], list(margins)
         for piece in dict.fromkeys(piece.strip() for line in margins for piece in line.split("\t")):
             if PAGE_NUMBER.fullmatch(piece) or PRINTED_BY_BROWSER.fullmatch(piece):
                 continue
@@ -94,7 +96,7 @@ class Writer:
             self.aside(piece)
         text = "\n".join([*self.lines, APART, *(line for line in dict.fromkeys(stated) if line not in self.lines)])
         for sign, what in OWN_DOCUMENTS.items():
-            if sign.search(text):
+            if any(map(sign.search, (text, *margins))):
                 raise not_answers(what)
         return Document(text, strays=tuple(self.strays))
 

@@ -251,6 +251,7 @@ CASES = {
     "two-numbers": (table("b|3|750", "a|27\n5"), {"b": WAITS, "a": WAITS}),
     "anova": (p("b: 3.75") + table("Source|df|F|p", "Regression|1|23.4|0.003", "Error|6||"), {"b": RIGHT, "p_b": WAITS}),
     "wrapped-cell": (table(f"decision|{LONG_WORDS} reject the null hypothesis", "b|3.75"), {"decision": RIGHT, "b": RIGHT}),
+    "goes-on": (table("b|270/72", "|= 3.75", "a|27.5", "|or 28"), {"b": RIGHT, "a": WAITS}),
     "framed": (p("b:") + table("3.75") + p("a: 27.5"), {"b": RIGHT, "a": RIGHT}),
 }  # fmt: skip
 
@@ -354,18 +355,19 @@ def test_annotations_and_turned_pages(run, issue, save_as):
 
 
 def test_what_handfit_prints_is_never_read_as_answers(run, issue, save_as):
-    issue("study-time", count=5, form="html")
+    issue("study-time", count=6, form="html")
     run("export", "pack", "hw")
     run("solve", "hw/students/s002/data.csv", "--out", "solved.pdf")
     shutil.copytree("hw", "plain")
     run("grade", "plain", write("answers.txt", sheet("s005")))
     pages = {"s003": "hw/students/s003/worksheet.html", "s004": "hw/instructor/solutions/s004.html", "s005": "plain/results/feedback/s005.html"}  # fmt: skip
     save_as("pdf", {f"{who}.html": Path(path).read_bytes() for who, path in pages.items()})
-    page = pypdf.PdfWriter()
-    page.add_page(pypdf.PdfReader(min(Path("hw/exports/pack").glob("*.pdf"))).pages[1])
-    page.write("pdf/s001.pdf")
+    for who, whole in {"s001": "hw/exports/pack/class-pack-001.pdf", "s006": "solved.pdf"}.items():
+        one_page = pypdf.PdfWriter()
+        one_page.add_page(pypdf.PdfReader(whole).pages[2 if who == "s001" else 1])
+        one_page.write(f"pdf/{who}.pdf")
     shutil.copy("solved.pdf", "pdf/s002.pdf")
-    assert run("grade", "hw", "pdf", status=1).out.count("so it is not read as answers") == 5
+    assert run("grade", "hw", "pdf", status=1).out.count("so it is not read as answers") == 6
     assert {found["status"] for found in results().values()} == {"pending"}
 
 
