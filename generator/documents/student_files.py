@@ -13,12 +13,12 @@ from handfit.core.assignments.folder import ANSWERS, INSTRUCTOR, SOLUTIONS, STUD
 from handfit.core.assignments.hashed_ids import public_salt
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import safe_name
+from handfit.core.files.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.core.files.rendering import Renderer, forget_templates
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
 from handfit.core.text.phrases import some_of
 from handfit.generator.documents.page_parts import blank_sheet, saved_as
-from handfit.generator.documents.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.generator.documents.solutions import solution_values
 from handfit.generator.documents.worksheets import Worksheets
 from handfit.generator.regression.plots import Picture

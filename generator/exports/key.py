@@ -9,13 +9,13 @@ from handfit.core.assignments.exported import Exported, destination
 from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
+from handfit.core.files.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.core.files.rendering import Renderer
 from handfit.core.formulas.rounding import minus
 from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind, Step
 from handfit.core.model.worked_steps import stated
 from handfit.core.text.phrases import counted
-from handfit.generator.documents.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.generator.documents.student_files import check_fonts, instructors_text
 
 HOLDS_DATA = ("key.pdf",)

@@ -10,9 +10,9 @@ from handfit.core.assignments.exported import Exported, destination
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.files.parallel import Progress, in_parallel, quietly
+from handfit.core.files.pdf import compile_pdf, free_memory, needs_system_fonts
 from handfit.core.files.rendering import Renderer
 from handfit.core.text.phrases import counted
-from handfit.generator.documents.pdf import compile_pdf, free_memory, needs_system_fonts
 from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
 
 HOLDS_DATA = ("pack/class-pack-*.pdf",)

@@ -8,9 +8,9 @@ import pytest
 from helpers import DWARFS, key, results, scores, sheet, tree, write
 from pypdf import PdfReader
 
+from handfit.core.files import pdf
 from handfit.core.regression.notations import NOTATIONS
 from handfit.core.regression.steps import ASKABLE
-from handfit.generator.documents import pdf
 from handfit.generator.regression.software import programs
 
 MARKUP = '<script>x</script> #panic("no") *b* $x$ [l](u) | \\ " {{ 7*7 }} `c` @ref // end'

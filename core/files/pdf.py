@@ -1,5 +1,7 @@
 """Compile Typst source to PDF: the same bytes on every run, and no empty boxes for missing letters."""
 
+from __future__ import annotations
+
 import tempfile
 from functools import cache
 from pathlib import Path
