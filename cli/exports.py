@@ -2,9 +2,10 @@
 
 A function's docstring is the command's help. Its parameters without a default are arguments, and the rest are
 options, each with the help that it is `Annotated` with. One that takes `progress` gets a progress bar.
+An option that is a sequence of ids can be given more than once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import signature
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -59,4 +60,6 @@ def _option(name: str, hint: Any) -> click.Option:
     flag = f"--{name.replace('_', '-')}"
     if kind is bool:
         return click.Option([flag], is_flag=True, help=words)
+    if kind == Sequence[str]:
+        return click.Option([flag], multiple=True, metavar="ID", help=words)
     return click.Option([flag], type={str | None: str, float | None: float}.get(kind, PATH), help=words)

@@ -1,7 +1,7 @@
 """Grade an assignment folder: take in what is given, mark every student, and write the results."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
@@ -38,6 +38,7 @@ ScoreChange = tuple[str, float | None, float | None]
 class Graded:
     """What `grade` found. `account` says what became of every file, tab and row, and `looks` what waits for a person.
 
+    `worksheets` has the data that each student was marked on, by id. They may be a version's, or a classmate's.
     `changes` has the id, old score and new score of each student whose score moved. A `trial` stored nothing.
     """
 
@@ -47,6 +48,7 @@ class Graded:
     looks: list[Look]
     account: list[Entry]
     intake: Intake
+    worksheets: Mapping[str, Student]
     changes: list[ScoreChange] = field(default_factory=list)
     trial: bool = False
 
@@ -56,6 +58,11 @@ class Graded:
     def counted(self, result: StudentResult) -> Submission | None:
         """The submission that a student's result comes from."""
         return next((s for s in self.intake.submissions.get(result.id, ()) if s.source == result.source), None)
+
+    def counted_file(self, result: StudentResult) -> File | None:
+        """The file that holds that submission's sheet. It may be a table with the whole class in it."""
+        item = self.intake.items.get(result.source) if self.counted(result) else None
+        return item.file if item else None
 
 
 def grade(folder: PathLike, *paths: PathLike, progress: Progress = quietly) -> Graded:
@@ -128,11 +135,12 @@ Job = tuple[Student, list[Submission], bool]
 
 
 class Done(NamedTuple):
-    """One student's outcome, as a worker sends it back."""
+    """One student's outcome, as a worker sends it back. `other_worksheet` is None if they were marked on their own."""
 
     result: StudentResult
     entries: list[Entry]
     looks: list[Look]
+    other_worksheet: Student | None
 
 
 def _worker(
@@ -152,10 +160,10 @@ def _worker(
             marked = marker.with_any_total(failed, submissions)
         result, entries, looks, contenders = marked
         result = replace(result, pending=True, otherwise_settled=False) if waiting else result
+        worksheet = contenders[0].worksheet if contenders else student
         if result.has_score and draft:
-            page = feedback_page(render, assignment, contenders[0].worksheet if contenders else student, result)
-            disk.write(feedback_file(draft, result.id), page)
-        return Done(result, entries, looks)
+            disk.write(feedback_file(draft, result.id), feedback_page(render, assignment, worksheet, result))
+        return Done(result, entries, looks, None if worksheet is student else worksheet)
 
     return mark
 
@@ -181,7 +189,9 @@ def _mark_class(
     looks = [entry.look for entry in account if entry.fate is Fate.NEEDS_A_LOOK]
     looks += [look for one in done for look in one.looks]
     results = [one.result for one in done]
-    return Graded(assignment, folder, results, [*looks, *waiting_parts(assignment, results)], account, intake)
+    looks += waiting_parts(assignment, results)
+    worksheets = {s.id: one.other_worksheet or s for s, one in zip(assignment.students, done, strict=True)}
+    return Graded(assignment, folder, results, looks, account, intake, worksheets)
 
 
 def _account(entries: Iterable[Entry]) -> list[Entry]:
