@@ -7,13 +7,15 @@ from pathlib import Path
 
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.exported import Exported, destination
+from handfit.core.assignments.printed_names import font_notes
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
+from handfit.core.files.packs import pack
 from handfit.core.files.parallel import Progress, in_parallel, quietly
-from handfit.core.files.pdf import compile_pdf, free_memory, needs_system_fonts
+from handfit.core.files.pdf import needs_system_fonts
 from handfit.core.files.rendering import Renderer
 from handfit.core.text.phrases import counted
-from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
+from handfit.generator.documents.student_files import Documents, check_fonts, instructors_text
 
 HOLDS_DATA = ("pack/class-pack-*.pdf",)
 PROBLEMS_IN_A_FILE = 100
@@ -22,14 +24,13 @@ PROBLEMS_IN_A_FILE = 100
 def _packer(assignment: Assignment, own: Path | None) -> Callable[[Sequence[Student]], bytes]:
     documents, render = Documents(assignment, own), Renderer("pdf", own)
 
-    def pack(students: Sequence[Student]) -> bytes:
+    def packed(students: Sequence[Student]) -> bytes:
         sheets = [render("worksheet.typ", **documents.values(student, "pdf")) for student in students]
-        source = render("pack.typ", title=assignment.title, paper=assignment.paper, sheets=sheets)
-        pdf = compile_pdf(source, needs_system_fonts(documents.text_of(*students)), own)
-        free_memory()
-        return pdf
+        return pack(
+            render, assignment.title, assignment.paper, sheets, needs_system_fonts(documents.text_of(*students))
+        )
 
-    return pack
+    return packed
 
 
 def export_pack(folder: PathLike, out: PathLike | None = None, *, progress: Progress = quietly) -> Exported:
