@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from handfit.core.assignments.form_fields import TICK, page_tag, tag
+from handfit.core.files.pdf import compile_pdf
 from handfit.core.files.rendering import Renderer
-from handfit.generator.documents.pdf import compile_pdf
 from handfit.generator.documents.pdf_update import Update, pdf_text
 
 LINK = "handfit:"
