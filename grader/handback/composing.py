@@ -23,11 +23,9 @@ from pypdf.generic import (
 from handfit.core.errors import HandfitError
 from handfit.grader.documents.document import Rect
 from handfit.grader.handback.frames import Matrix, transformed
-from handfit.grader.handback.surveying import Page
+from handfit.grader.handback.surveying import UNSEEN, Page
 
 SAME: Matrix = (1, 0, 0, 1, 0, 0)
-UNSEEN = 2 | 32
-"""The flags of an annotation that is hidden, or not shown on a screen."""
 PRINTED_AND_LOCKED = 4 | 64 | 128
 DRAWN_BY_VIEWERS = frozenset([
     "/Text", "/Ink", "/Line", "/Square", "/Circle", "/Polygon", "/PolyLine", "/Highlight", "/Underline", "/Squiggly",

@@ -15,6 +15,8 @@ from handfit.grader.documents.document import Document, Rect
 from handfit.grader.documents.opening import open_file
 from handfit.grader.handback.frames import LONG_SIDE, MARGIN, Frame, turn_of
 
+UNSEEN = 2 | 32
+"""The flags of an annotation that is hidden, or not shown on a screen."""
 TEXTS_SAMPLED = 30
 LONGEST_TYPED = 3000
 MOST_TYPED = 500_000
@@ -61,7 +63,8 @@ def _page(page: playa.Page, has_boxes: bool) -> Page:
     fields = pdf_pages.annotations(page).fields
     typed = list(_not_on_page([typed for field in fields for typed in _entered(field)], page))
     for note in page.annotations:
-        if note.type == "FreeText" and not note.props.get("AP") and note.contents:
+        is_shown = note.type == "FreeText" and not playa.resolve(note.props.get("F", 0)) & UNSEEN
+        if is_shown and not note.props.get("AP") and note.contents:
             typed.append(Typed(note.contents, pdf_pages.around([note.rect[:2], note.rect[2:]])))
     if not all(abs(side) < 10**6 for one in typed for side in one.rect):
         raise HandfitError("a field lies far off its page.")

@@ -61,7 +61,7 @@ def feedback_page(render: Renderer, assignment: Assignment, worksheet: Student, 
 
 
 def feedback_values(assignment: Assignment, worksheet: Student, result: StudentResult) -> dict[str, Any]:
-    """The values of a feedback template, some only for an instructor's own. A total set by hand may have no problems."""
+    """A feedback template's values, some only for an instructor's own. A total set by hand may have no problems."""
     problems = []
     for exercise, problem, marked in zip(assignment.exercises, worksheet.problems, result.problems, strict=False):
         method, key = exercise.method, Reference(exercise.method, problem)
