@@ -20,15 +20,15 @@
 
 {## What the right answers come from. ##}
 {% macro data(problem) %}
-{% if problem.data %}
-#block(sticky: true, above: 0.9em, below: 0.7em, par(leading: 4pt, {
+{% for places in range(1, problem.data[0]|length if problem.data else 0)|batch(12) %}
+#block(sticky: true, above: {{ ("0.9em" if loop.first else "4pt")|safe }}, below: {{ ("0.7em" if loop.last else "4pt")|safe }}, par(leading: 4pt, {
   let column(..cells) = box(table(stroke: hair, inset: (x: 5pt, y: 3.5pt), align: center, ..cells))
   column({% for row in problem.data %}emph({{ row[0]|literal }}), {% endfor %})
-  {% for place in range(1, problem.data[0]|length) %}
+  {% for place in places %}
   column({% for row in problem.data %}{{ row[place]|literal }}, {% endfor %})
   {% endfor %}
 }))
-{% endif %}
+{% endfor %}
 {% if problem.given %}
 #block(sticky: true, above: 0.9em, below: 0.7em)[{{ problem.given_in_words }}]
 {% endif %}

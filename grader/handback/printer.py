@@ -25,7 +25,7 @@ from handfit.grader.reports.feedback_page import feedback_values
 from handfit.grader.results.records import StudentResult
 from handfit.grader.students.attempts import File
 
-SECONDS_EACH, SECONDS_FOR_A_FORM = 0.03, 0.2
+SECONDS_EACH, SECONDS_FOR_A_FORM = 0.02, 0.1
 PROBLEMS_IN_A_PART = 50
 TASK = "Printing"
 

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import playa
+from playa.pdftypes import int_value
 
 from handfit.core.assignments.form_fields import TICK
 from handfit.core.errors import HandfitError
@@ -63,7 +64,7 @@ def _page(page: playa.Page, has_boxes: bool) -> Page:
     fields = pdf_pages.annotations(page).fields
     typed = list(_not_on_page([typed for field in fields for typed in _entered(field)], page))
     for note in page.annotations:
-        is_shown = note.type == "FreeText" and not playa.resolve(note.props.get("F", 0)) & UNSEEN
+        is_shown = note.type == "FreeText" and not int_value(note.props.get("F", 0)) & UNSEEN
         if is_shown and not note.props.get("AP") and note.contents:
             typed.append(Typed(note.contents, pdf_pages.around([note.rect[:2], note.rect[2:]])))
     if not all(abs(side) < 10**6 for one in typed for side in one.rect):

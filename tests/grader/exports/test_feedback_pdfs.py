@@ -21,10 +21,10 @@ from pypdf.generic import (
     NumberObject,
     RectangleObject,
     TextStringObject,
+    read_object,
 )
 from scipy.ndimage import binary_dilation
 
-from handfit.core.files.pdf import compile_pdf
 from handfit.grader.documents.as_sheets import as_sheet
 from handfit.grader.documents.opening import open_file
 
@@ -393,7 +393,15 @@ def test_canvas_sends_nothing_to_the_account_of_a_classmate(run, issue):
 
 
 def typed_pdf(text):
-    return compile_pdf("\n\n".join(f'#"{line}"' for line in text.splitlines()), False, None)
+    font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
+    writer, lines = PdfWriter(), DecodedStreamObject()
+    page = writer.add_blank_page(595, 842)
+    page[NameObject("/Resources")] = read_object(io.BytesIO(f"<< /Font << /F {font} >> >> ".encode()), None)
+    shown = " ".join(f"({line}) Tj T*" for line in text.splitlines())
+    lines.set_data(f"BT /F 12 Tf 20 TL 72 770 Td {shown} ET".encode("ascii"))
+    page.replace_contents(lines)
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def bare(who, **changes):
@@ -402,7 +410,11 @@ def bare(who, **changes):
 
 def test_moodle_and_canvas_give_a_pdf_for_a_pdf(run, issue):
     issue(LINE, "--roster", write("class.csv", CANVAS), form="pdf")
-    work = {"a.pdf": form(a="987.65"), "b.pdf": typed_pdf(bare("s002")), "c.txt": sheet("s003")}
+    work = {
+        "a.pdf": form(a="987.65"),
+        "b.pdf": typed_pdf(bare("s002").replace("x̄", "mean_x").replace("ȳ", "mean_y")),
+        "c.txt": sheet("s003"),
+    }
     shutil.copytree("hw", "issued")
     for service, starts in {
         "moodle": [f"{name} Simulated_471{n}_assignsubmission_file/" for n, name in enumerate(["Ada", "Bo", "Cy"])],
