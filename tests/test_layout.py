@@ -20,6 +20,7 @@ NAMES_KEYS = ("handfit.generator.authoring.", "handfit.generator.data.", "handfi
 LOOK_ALIKES = {
     "handfit.core.formulas.formula": {"table_", "r"},  # The language's own prefix for a column, and a table's name.
     "handfit.generator.authoring.exercise_files": {"mean"},  # A key of a variable.
+    "handfit.generator.documents.pdf_form": {"decision"},  # A kind of step.
     "handfit.generator.exports._cloze": {"f"},  # The end of a format for a float.
     "handfit.grader.answers.choices": {"n"},  # Typed for no.
     "handfit.grader.hosts.ci_reports": {"a"},  # A file is opened to append.

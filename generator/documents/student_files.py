@@ -1,7 +1,6 @@
 """Turn worksheets and solutions into files."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,13 @@ from handfit.core.assignments.answer_sheet import answer_sheet, check_lines
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.folder import ANSWERS, INSTRUCTOR, SOLUTIONS, STUDENTS
 from handfit.core.assignments.hashed_ids import public_salt
+from handfit.core.assignments.printed_names import as_printed
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import safe_name
 from handfit.core.files.pdf import compile_pdf, drawable, needs_system_fonts
 from handfit.core.files.rendering import Renderer, forget_templates
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode
-from handfit.core.text.phrases import some_of
 from handfit.core.text.safe import printable
 from handfit.generator.documents import pdf_form
 from handfit.generator.documents.page_parts import blank_sheet, saved_as
@@ -59,19 +58,6 @@ def check_fonts(text: str) -> None:
         )
 
 
-def font_notes(students: Sequence[Student]) -> list[str]:
-    """Say whose names the bundled fonts cannot draw, and what the PDFs show in their place."""
-    unusual = [student for student in students if needs_system_fonts(student.name + student.id)]
-    notes = []
-    for drawn, note in (
-        (True, "The PDFs of {students} use this computer's fonts for the name."),
-        (False, "The PDFs of {students} show only the id, since no font here draws the name."),
-    ):
-        if ids := [student.id for student in unusual if drawable(student.name + student.id) is drawn]:
-            notes.append(note.format(students=some_of(ids, 10)))
-    return notes
-
-
 class Documents:
     """Everything that is written for each student of an assignment."""
 
@@ -102,7 +88,7 @@ class Documents:
 
     def values(self, student: Student, form: str) -> dict[str, Any]:
         url = self.assignment.url
-        values = self.worksheets(form).values(_as_printed(student, form), url and f"{url}#{quote(student.id, safe='')}")
+        values = self.worksheets(form).values(_shown(student, form), url and f"{url}#{quote(student.id, safe='')}")
         return values | {"answer_sheet": self._to_fill_in(student)} if form == "html" else values
 
     def _to_fill_in(self, student: Student) -> dict[str, Any]:
@@ -117,7 +103,7 @@ class Documents:
         return blank_sheet(self.assignment)
 
     def text_of(self, *students: Student) -> str:
-        return self._letters + "".join(s.name + s.id for s in (_as_printed(student, "pdf") for student in students))
+        return self._letters + "".join(s.name + s.id for s in map(as_printed, students))
 
     def worksheet(self, student: Student, form: str, stem: str) -> Files:
         render, values = Renderer(form, self.own), self.values(student, form)
@@ -128,7 +114,7 @@ class Documents:
         return {f"{stem}.pdf": pdf_form.worksheet(render, values | {"stem": Path(stem).name}, owner, system_fonts)}
 
     def solution(self, student: Student, references: Sequence[Reference], form: str, stem: str) -> Files:
-        render, assignment, shown = Renderer(form, self.own), self.assignment, _as_printed(student, form)
+        render, assignment, shown = Renderer(form, self.own), self.assignment, _shown(student, form)
         values = {
             "title": assignment.title,
             "subtitle": f"Worked solution for {_whose(shown)}",
@@ -143,8 +129,5 @@ def _whose(student: Student) -> str:
     return ", ".join(filter(None, [person, student.version and f"version {student.version}"]))
 
 
-def _as_printed(student: Student, form: str) -> Student:
-    """A PDF leaves out a name that no font can draw."""
-    if form != "pdf" or drawable(student.name + student.id):
-        return student
-    return replace(student, name="", id=student.id if drawable(student.id) else safe_name(student.id))
+def _shown(student: Student, form: str) -> Student:
+    return as_printed(student) if form == "pdf" else student

@@ -22,6 +22,7 @@ from handfit.core.assignments.folder import (
     VERSIONS,
     version_solution,
 )
+from handfit.core.assignments.printed_names import font_notes
 from handfit.core.assignments.rosters import Roster, read_roster
 from handfit.core.assignments.versions import given_out
 from handfit.core.errors import HandfitError
@@ -39,7 +40,7 @@ from handfit.generator.data.drawing import Drawer, Impossible
 from handfit.generator.data.scratch_rule import with_scratch_rule
 from handfit.generator.data.screening import Screen
 from handfit.generator.data.versions import draw_versions
-from handfit.generator.documents.student_files import Documents, check_fonts, font_notes, instructors_text
+from handfit.generator.documents.student_files import Documents, check_fonts, instructors_text
 from handfit.generator.issuing.reissuing import adopt
 from handfit.generator.issuing.revising import checked_edits, with_letters_kept
 

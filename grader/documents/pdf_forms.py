@@ -29,7 +29,7 @@ def read_form(pdf: playa.Document) -> Document | None:
     owner = next((tag for tag in tags if tag.startswith(PAGE_TAG) and tag != PAGE_TAG), None)
     if owner is None:
         return None
-    pages = [_Page(number, pdf_pages.annotations(page)) for number, page in enumerate(pdf.pages, 1)]
+    pages = [_Page(number, pdf_pages.annotations_of(page)) for number, page in enumerate(pdf.pages, 1)]
     owners = [owner]
     if not _is_complete([box for page in pages for box in page.boxes]):
         for page, source in zip(pages, pdf.pages, strict=True):

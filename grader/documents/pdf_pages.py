@@ -68,7 +68,7 @@ def around(points: Iterable[Point]) -> Rect:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def annotations(page: Page) -> Annotations:
+def annotations_of(page: Page) -> Annotations:
     found = Annotations([], [], [], [])
     for one in page.annotations:
         rect = around([one.rect[:2], one.rect[2:]])

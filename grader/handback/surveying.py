@@ -61,7 +61,7 @@ def survey(content: bytes, name: str) -> Form | None:
 
 def _page(page: playa.Page, has_boxes: bool) -> Page:
     """A field is printed from its value, which is what was marked. Viewers differ on how it looks, or do not say."""
-    fields = pdf_pages.annotations(page).fields
+    fields = pdf_pages.annotations_of(page).fields
     typed = list(_not_on_page([typed for field in fields for typed in _entered(field)], page))
     for note in page.annotations:
         is_shown = note.type == "FreeText" and not int_value(note.props.get("F", 0)) & UNSEEN

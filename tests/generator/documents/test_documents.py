@@ -8,6 +8,7 @@ import pytest
 from helpers import DWARFS, key, results, scores, sheet, tree, write
 from pypdf import PdfReader
 
+from handfit.core.assignments.form_fields import TAG
 from handfit.core.files import pdf
 from handfit.core.regression.notations import NOTATIONS
 from handfit.core.regression.steps import ASKABLE
@@ -17,7 +18,7 @@ MARKUP = '<script>x</script> #panic("no") *b* $x$ [l](u) | \\ " {{ 7*7 }} `c` @r
 
 
 def pages(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    return [" ".join(TAG.sub("", page.extract_text()).split()) for page in PdfReader(path).pages]
 
 
 def text_of(path):
@@ -137,7 +138,7 @@ def test_own_templates_override_a_block_or_a_whole_file(run, issue):
     assert "Ink only, s001" in text_of("hw/students/s001/worksheet.html") and "Rounding" in text_of(
         "hw/students/s001/worksheet.html"
     )
-    assert text_of("hw/students/s001/worksheet.pdf") == "Just Food and size of dwarfs"
+    assert pages("hw/students/s001/worksheet.pdf")[0] == "Just Food and size of dwarfs"
     run("grade", "hw", write("a.txt", sheet("s001")))
     assert text_of("hw/results/feedback/s001.html") == "Got 17"
 

@@ -129,7 +129,7 @@ def test_an_interrupt_ends_quietly_and_leaves_nothing(run, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("handfit.generator.documents.student_files.compile_pdf", interrupted)
+    monkeypatch.setattr("handfit.generator.documents.pdf_form.compile_pdf", interrupted)
     assert run("generate", "dwarfs", "--count", 2, "--out", "hw", status=130).err == ""
     assert list(Path().iterdir()) == []
 
