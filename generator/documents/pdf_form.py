@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from handfit.core.assignments.form_fields import OWN_ID, OWN_NAME, SCRATCH, TICK, page_tag, tag
 from handfit.core.errors import HandfitError
+from handfit.core.files.pdf import compile_pdf
 from handfit.core.files.rendering import Renderer
 from handfit.core.text.safe import quote
-from handfit.generator.documents.pdf import compile_pdf
 from handfit.generator.documents.pdf_update import Update, pdf_text
 
 LINK = "handfit:"
