@@ -17,6 +17,7 @@ STEP_NUMBER = re.compile(r"(q|question|step|\()? ?(\d{1,2})([.):]?)", re.IGNOREC
 LIST_LETTER = re.compile(r"\(?[a-z]\)|[a-z]\.|\(?[ivx]+[.)]|[•◦]", re.IGNORECASE)
 ANSWER_HEADING = re.compile(r"(?:my |your |final )?(?:answer|result|value)s?\W*", re.IGNORECASE)
 NUMBER_HEADING = re.compile(r"(?:step|question|q)(?: ?(?:number|no|#))?\W*", re.IGNORECASE)
+POINTS_HEADING = re.compile(r"(?:points|marks|pts|out of)\W*", re.IGNORECASE)
 TOTAL = re.compile(r"\W*(?:sums?|totals?|means?|averages?|[Σ∑])(?:\W.*)?", re.IGNORECASE)
 
 
@@ -45,7 +46,7 @@ def table_lines(rows: Sequence[Row], labels: Labels) -> Iterator[Line]:
     """Labels may stand beside their answers or above them. Each line is to be read before the next is asked for."""
     table = _Table(labels)
     rows = [row for row in rows if not all(re.fullmatch(r":?-+:?", cell) for cell in row.cells)]
-    rows = table.with_ends_joined(rows)
+    rows = table.with_ends_joined(_without_points(rows))
     heading: Row | None = None
     at = 0
     while at < len(rows):
@@ -61,6 +62,15 @@ def table_lines(rows: Sequence[Row], labels: Labels) -> Iterator[Line]:
             yield from table.unplaced(row.line, row.cells)
         else:
             yield from table.along(row)
+
+
+def _without_points(rows: Sequence[Row]) -> Sequence[Row]:
+    """The rows without a column of the points on offer, which would pass for the answer where that is blank."""
+    heading = rows[0].cells if rows else []
+    kept = [column for column, cell in enumerate(heading) if not (column and POINTS_HEADING.fullmatch(cell))]
+    if not 2 <= len(kept) < len(heading) or re.search(r"\d", "".join(heading)):
+        return rows
+    return [Row(row.line, [row.cells[at] for at in kept]) if len(row.cells) == len(heading) else row for row in rows]
 
 
 def _answer_column(heading: Row) -> int:
@@ -126,7 +136,7 @@ class _Table:
                 yield from _strays(rows[0].line, cells)
 
     def under_heading(self, heading: Row, row: Row) -> Iterator[Line]:
-        """A row of a table that has a column headed `Answer`. Its other cells may hold working, or points."""
+        """A row of a table that has a column headed `Answer`. Its other cells may hold working."""
         column = _answer_column(heading)
         before, answer = row.cells[:column], row.cells[column]
         number = STEP_NUMBER.fullmatch(before[0])
@@ -135,12 +145,7 @@ class _Table:
         if found and all(self._step(name) is self._step(found[0]) for name in found):
             yield self._answer(row.line, found[0], [answer])
             others = [cell for cell, name in zip(before, names, strict=True) if name not in found]
-            if not is_blank(answer):
-                yield from _strays(row.line, [*others[bool(number) :], *row.cells[column + 1 :]])
-            else:  # The result may end the working, but the points on offer are no answer.
-                pairs = zip(heading.cells, row.cells, strict=True)
-                others = [c for title, c in pairs if not re.match(r"(?i)points?\b|marks?\b", title)][bool(number) :]
-                yield from _strays(row.line, [cell for cell in others if not self._is_label(cell)])
+            yield from _strays(row.line, [*others[bool(number) :], *row.cells[column + 1 :]])
         elif number and column == 1 and (number[1] or number[3] or NUMBER_HEADING.fullmatch(heading.cells[0])):
             yield Line(row.line, f"{number[2]}. {_joined(answer, None)}")
             yield from _strays(row.line, row.cells[2:])

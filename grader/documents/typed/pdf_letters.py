@@ -79,7 +79,7 @@ def drawn_on(page: Page) -> Drawn:
     def turned(rect: Rect) -> Rect:
         return around([_turned(rect[:2], way), _turned(rect[2:], way)])
 
-    whole, notes = turned(page.mediabox), pdf_pages.annotations(page)
+    whole, notes = turned(page.mediabox), pdf_pages.annotations_of(page)
     lines, pictures = list(map(turned, lines)), list(map(turned, pictures))
     is_scan = any(_area(picture) > SCANNED * _area(whole) for picture in pictures)
     return Drawn(

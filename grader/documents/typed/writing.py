@@ -22,7 +22,7 @@ STATEMENT = re.compile(r"\b((?:student )?\w+) ?[:=#] ?(.+?)(?=\s+(?:student )?\w
 OWN_DOCUMENTS = {
     re.compile(r"\bWorked solution for |^Worked solution$|· Key · not for students", re.MULTILINE): "a worked solution",
     re.compile(r"\w on .{1,80}: [\d,]+ points from \S"): "a solution from `handfit solve`",
-    re.compile(r"\bFeedback for .{1,100}: [\d.]+ of \d"): "feedback on marked work",
+    re.compile(r"(?:^|[|#·] )Feedback for \S|· Feedback\b", re.MULTILINE): "feedback on marked work",
     re.compile(r"\bRounding\.\W+Give answers to |\bTo hand in, type your answers "): "a worksheet with no form",
     re.compile(r"^[| ]*\d+[ |]+[^\d:=|\n]{4,80} \d+ points?[| ]*$", re.MULTILINE): "a page of a worksheet with no form",
 }

@@ -240,6 +240,7 @@ CASES = {
     "beside": (table("x̄|6", "SSx|", "Slope|3.75", "meaning of slope|", "a =|27.5"), {"mean_x": RIGHT, "ss_x": BLANK, "b": RIGHT, "a": RIGHT}),
     "numbered-rows": (table("1|x̄|6", "2|SSx|", "4|b|270/72\n= 3.75"), {"mean_x": RIGHT, "ss_x": BLANK, "b": RIGHT}),
     "headed": (table("Step|Label|Working|Answer|Points", "4|b|270/72|3.75|1", "5|a|||1"), {"b": RIGHT}),
+    "points-on-offer": (table("Label|Points|Mine", "b|1|3.75", "a|1|"), {"b": RIGHT, "a": BLANK}),
     "by-number": (table("Question|Answer", "1|6", "4|3.75"), {"mean_x": RIGHT, "b": RIGHT, "a": BLANK}),
     "pairs": (table("SSx|72|SP|270", "b||a|27.5"), {"ss_x": RIGHT, "sp": RIGHT, "b": BLANK, "a": RIGHT}),
     "whole-lines": (table("SSx = 72|SP = 270", "b = 3.75|a = 27.5", style=""), {"ss_x": RIGHT, "sp": RIGHT, "b": RIGHT, "a": RIGHT}),
@@ -355,19 +356,22 @@ def test_annotations_and_turned_pages(run, issue, save_as):
 
 
 def test_what_handfit_prints_is_never_read_as_answers(run, issue, save_as):
-    issue("study-time", count=6, form="html")
+    issue("study-time", count=8, form="html")
     run("export", "pack", "hw")
     run("solve", "hw/students/s002/data.csv", "--out", "solved.pdf")
     shutil.copytree("hw", "plain")
     run("grade", "plain", write("answers.txt", sheet("s005")))
     pages = {"s003": "hw/students/s003/worksheet.html", "s004": "hw/instructor/solutions/s004.html", "s005": "plain/results/feedback/s005.html"}  # fmt: skip
     save_as("pdf", {f"{who}.html": Path(path).read_bytes() for who, path in pages.items()})
-    for who, whole in {"s001": "hw/exports/pack/class-pack-001.pdf", "s006": "solved.pdf"}.items():
+    run("export", "feedback", "plain")
+    feedback = shutil.copy(next(Path("plain/exports").rglob("*.pdf")), "pdf/s007.pdf")
+    pages = {"s001": ("hw/exports/pack/class-pack-001.pdf", 2), "s006": ("solved.pdf", 1), "s008": (feedback, 0)}
+    for who, (whole, number) in pages.items():
         one_page = pypdf.PdfWriter()
-        one_page.add_page(pypdf.PdfReader(whole).pages[2 if who == "s001" else 1])
+        one_page.add_page(pypdf.PdfReader(whole).pages[number])
         one_page.write(f"pdf/{who}.pdf")
     shutil.copy("solved.pdf", "pdf/s002.pdf")
-    assert run("grade", "hw", "pdf", status=1).out.count("so it is not read as answers") == 6
+    assert run("grade", "hw", "pdf", status=1).out.count("so it is not read as answers") == 8
     assert {found["status"] for found in results().values()} == {"pending"}
 
 
