@@ -5,6 +5,7 @@ from pathlib import Path
 
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.directory import Directory
+from handfit.core.assignments.folder import RESULTS
 from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
@@ -13,6 +14,7 @@ from handfit.core.model.worked_steps import worked_answer
 from handfit.core.text.safe import quote
 from handfit.grader.intake import store
 from handfit.grader.intake.placing import Intake
+from handfit.grader.intake.readings import Readings
 from handfit.grader.results.records import StepResult
 from handfit.grader.students.corrections import Corrections
 from handfit.grader.students.marker import Marker
@@ -36,7 +38,7 @@ def explain(folder: PathLike, student: str, step: str) -> Explained:
     with disk.locked(folder):
         assignment, corrections = Assignment.load(folder), Corrections.load(folder)
         who, (index, name) = Directory(assignment.students).one(student), assignment.place_of(step)
-        intake = Intake(assignment, store.kept(folder), corrections.assigned)
+        intake = Intake(assignment, store.kept(folder), corrections.assigned, Readings(folder / RESULTS))
         marker = Marker(assignment, corrections, handed_in=set(intake.submissions))
         marked, _, _, contenders = marker.mark(who, intake.submissions.get(who.id, []))
     if not marked.problems:

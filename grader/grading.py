@@ -18,6 +18,7 @@ from handfit.core.files.rendering import Renderer
 from handfit.core.tables.tables import csv_bytes, xlsx_bytes
 from handfit.grader.intake import store
 from handfit.grader.intake.placing import Intake
+from handfit.grader.intake.readings import READINGS, Readings
 from handfit.grader.reports import results_file
 from handfit.grader.reports.class_report import class_report
 from handfit.grader.reports.feedback_page import feedback_page
@@ -29,7 +30,7 @@ from handfit.grader.students.corrections import Corrections
 from handfit.grader.students.marker import MarkedStudent, Marker
 from handfit.grader.students.overrides import tied
 
-WRITTEN = (results_file.NAME, "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
+WRITTEN = (results_file.NAME, READINGS, "grades.csv", "grades.xlsx", "report.html", FEEDBACK)
 SECONDS_EACH = 0.003
 ScoreChange = tuple[str, float | None, float | None]
 
@@ -85,7 +86,9 @@ def _trial(folder: Path, key: bytes, progress: Progress) -> Graded:
     stand_ins = tuple(replace(version, id=version.version) for version in assignment.versions)
     assignment = replace(assignment, students=assignment.students or stand_ins)
     file = File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
-    graded = _mark_class(folder, assignment, Corrections(), Intake(assignment, [[file]], {}), None, progress)
+    graded = _mark_class(
+        folder, assignment, Corrections(), Intake(assignment, [[file]], {}, Readings()), None, progress
+    )
     return replace(graded, trial=True)
 
 
@@ -99,9 +102,9 @@ def regrade(
     Assignment.check_folder(folder)
     with disk.locked(folder):
         assignment, corrections = Assignment.load_with_class(folder), Corrections.load(folder)
-        intake, assigned = None, dict(corrections.assigned)
+        intake, assigned, readings = None, dict(corrections.assigned), Readings(folder / RESULTS)
         if decide or any(override.made_on is None for override in corrections.overrides):
-            intake = Intake(assignment, store.kept(folder), assigned)
+            intake = Intake(assignment, store.kept(folder), assigned, readings)
             _tie_overrides(intake, corrections)
             if decide:
                 decide(intake, corrections)
@@ -109,11 +112,12 @@ def regrade(
         if paths:
             store.keep(folder, paths)
         if paths or not intake or corrections.assigned != assigned:
-            intake = Intake(assignment, store.kept(folder), corrections.assigned)
+            intake = Intake(assignment, store.kept(folder), corrections.assigned, readings)
         with disk.drafted(folder / RESULTS) as draft:
             before = results_file.earlier_scores(folder / RESULTS)
             graded = _mark_class(folder, assignment, corrections, intake, draft, progress)
             _write_results(graded, corrections, draft)
+            readings.save(draft)
             _keep_strangers(folder / RESULTS, draft)
     moved = [(r.id, before[r.id], r.score) for r in graded.students if before.get(r.id, r.score) != r.score]
     return replace(graded, changes=moved)

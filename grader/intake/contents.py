@@ -7,7 +7,7 @@ from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import check_size, decode
-from handfit.core.files.isolated import ReaderFailure, isolated
+from handfit.core.files.isolated import ReaderFailure
 from handfit.core.limits import MAX_SHEET_BYTES, MAX_STUDENTS
 from handfit.core.tables.tables import Table, parse_tables
 from handfit.core.text.phrases import listed
@@ -17,6 +17,7 @@ from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Sheet
 from handfit.grader.documents.as_sheets import as_sheet
 from handfit.grader.documents.opening import check_file, open_file
+from handfit.grader.intake.readings import Readings
 from handfit.grader.intake.responses import Responses
 from handfit.grader.intake.store import key
 from handfit.grader.students.attempts import File, Item
@@ -32,7 +33,8 @@ LEFT_OUT = "you left it out."
 class Contents:
     """Reads files for one assignment, each content only once. `assigned` has the decisions made by hand, by key."""
 
-    def __init__(self, assignment: Assignment, assigned: Mapping[str, str | None]) -> None:
+    def __init__(self, assignment: Assignment, assigned: Mapping[str, str | None], readings: Readings) -> None:
+        self._readings = readings
         self.assignment, self.assigned, self.directory = assignment, assigned, Directory(assignment.students)
         self._sheets: dict[tuple[str, str], Sheet | HandfitError] = {}
         self._tables: dict[tuple[str, str], list[Table] | HandfitError] = {}
@@ -111,7 +113,9 @@ class Contents:
         _check_taken(file)
         check_file(file.name, file.size)
         methods = self.assignment.methods
-        return _once(self._sheets, file, lambda content: as_sheet(open_file(file.name, content, isolated), methods))
+        return _once(
+            self._sheets, file, lambda content: as_sheet(open_file(file.name, content, self._readings.read), methods)
+        )
 
     def tables(self, file: File) -> list[Table]:
         """A file's tables. Each is named only by its tab, if there are several, to follow the name of the file."""

@@ -11,13 +11,14 @@ import pypdf
 import pytest
 import viewers
 from filling import box, edited, filled, issued, values
-from helpers import key, results, scores, sheet, student, write
+from helpers import key, results, scores, sheet, student, tree, write
 from pypdf import annotations
 from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject, TextStringObject
 from students import MISTAKES, Stuck, Student
 
 from handfit.core.assignments.answer_sheet import answer_sheet
 from handfit.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_PAGES
+from handfit.grader.intake import readings
 
 NUMBERS = ["mean_x", "mean_y", "ss_x", "sp", "b", "a", "ssr", "sse", "se_b", "t_b"]
 EVERY_KIND = f"n: 6\ny_hat_at: [2.5, 2.75, -3]\nsteps: [table, {', '.join(NUMBERS)}, line, y_hat, anova, p_b, decision, meaning_b]\n"
@@ -274,3 +275,18 @@ def test_damage_to_the_last_save_never_takes_a_mark(run, issue):
         write(f"in/{who}.pdf", pdf[:start] + bytes(rng.choice([0, 200])) + pdf[start + 200 :])
     run("grade", "hw", "in", status=1)
     assert {one["score"] for one in results().values() if one["status"] != "pending"} <= {6}
+
+
+def test_a_regrade_opens_no_document_again_unless_its_reading_is_lost_or_stale(run, issue, monkeypatch):
+    issue(SHORT, count=1, form="pdf")
+    run("grade", "hw", write("mine.pdf", edited(filled("s001", a=""), at("a", ink))), status=1)
+    first, opened, kept = tree("hw/results"), [], Path("hw/results/readings.json")
+    monkeypatch.setattr(readings, "isolated", lambda read, *arguments: opened.append(1) or read(*arguments))
+    for content, times in (
+        (kept.read_text(), 0),
+        ("[1", 1),
+        (kept.read_text().replace('"readers": "', '"readers": "0'), 2),
+    ):
+        kept.write_text(content)
+        run("grade", "hw", status=1)
+        assert (len(opened), tree("hw/results")["results.json"]) == (times, first["results.json"])
