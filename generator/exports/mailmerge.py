@@ -7,13 +7,13 @@ from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.enrolling import enrol
 from handfit.core.assignments.exported import Exported, destination
 from handfit.core.assignments.folder import RESULTS, feedback_file
+from handfit.core.assignments.handouts import handout
 from handfit.core.assignments.rosters import Roster, read_roster
 from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.tables.tables import csv_bytes
 from handfit.core.text.phrases import some_of
-from handfit.generator.exports._handouts import handout
 
 
 def export_mailmerge(

@@ -6,13 +6,13 @@ from pathlib import Path
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.directory import Directory
 from handfit.core.assignments.exported import Exported, destination, moodle_folder
+from handfit.core.assignments.handouts import handout
 from handfit.core.assignments.rosters import roster_layout
 from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.tables.tables import read_tables
 from handfit.core.text.phrases import some_of
-from handfit.generator.exports._handouts import handout
 
 HOLDS_DATA = ("moodle-worksheets.zip",)
 

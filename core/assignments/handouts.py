@@ -1,5 +1,7 @@
 """The files that a student is handed."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from handfit.core.assignments.assignment import Assignment, Student
