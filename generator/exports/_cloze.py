@@ -2,12 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from markupsafe import Markup, escape
-
+from handfit.core.assignments.quiz_variants import blanks_of, steps_with_blanks
 from handfit.core.errors import assert_never
 from handfit.core.feedback import sentences
 from handfit.core.feedback.advice import option_advice, remedy, use_formula
@@ -25,14 +24,13 @@ from handfit.core.formulas.rounding import (
 from handfit.core.marking.search.listing import Listing
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.options import option_texts
-from handfit.core.model.printed_formulas import formula_text, mistake_text
+from handfit.core.model.printed_formulas import mistake_text
 from handfit.core.model.problem import Problem, is_bound
 from handfit.core.model.reference import SMALLEST_P, Reference
 from handfit.core.model.steps import Kind, Route, Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import paragraph
-from handfit.generator.documents.formulas import prints_formula
 
 BRIDGED = 2
 DENSE = 0.004
@@ -44,12 +42,6 @@ SCRATCH = 0.0005
 """The share by which keeping four figures in scratch work usually moves a result."""
 WEIGHT_SCALES = (1, 2, 4, 10, 100)
 DECISIONS = {True: "Reject the null hypothesis", False: "Do not reject the null hypothesis"}
-
-
-@lru_cache(maxsize=1024)
-def outside_blank(text: str) -> Markup:
-    """Text outside a blank, in which a brace must not start one."""
-    return escape(text).replace("{", Markup("&#123;"))
 
 
 @lru_cache(maxsize=1024)
@@ -73,12 +65,6 @@ class _Rounded(Values):
         return value
 
 
-def steps_with_blanks(method: Method) -> list[Step]:
-    """The numbered steps that carry points, and that Moodle can mark."""
-    steps = (method.steps[name] for name in method.step_numbers if method.points[name])
-    return [step for step in steps if step.kind is not Kind.BY_HAND]
-
-
 def _points_a_blank(method: Method, step: Step) -> float:
     """A line has a blank for each coefficient, and they share its points."""
     return method.points[step.id] / (len(step.coefficients) or 1)
@@ -96,25 +82,20 @@ class Cloze:
     def __init__(self, method: Method, problem: Problem, scale: int) -> None:
         self.method, self.problem, self.scale = method, problem, scale
         self.truth = Values.of(method, problem)
-        self.steps = steps_with_blanks(method)
         self.honest = Listing(self.truth)
         self.inputs = (self.truth, _Rounded(self.truth, RoundingMode.HALF_UP), _Rounded(self.truth, RoundingMode.CUT))
 
-    def rows(self) -> Iterator[tuple[str, str, Markup]]:
-        """The name, formula and blank of each step that carries points."""
-        for step in self.steps:
-            weight = max(1, round(_points_a_blank(self.method, step) * self.scale))
-            yield *_heading(self.method, step), Markup(self._blank(step, weight))
-
-    def _blank(self, step: Step, weight: int) -> str:
+    def blank(self, step: Step) -> str:
+        """A step's blank, or a line's two, in Moodle's syntax."""
+        weight = max(1, round(_points_a_blank(self.method, step) * self.scale))
         match step.kind:
             case Kind.PROBABILITY if is_bound(self.problem.given.get(step.id, "")):
                 return self._below_bound(step, weight)
             case Kind.NUMBER | Kind.COUNT | Kind.PROPORTION | Kind.PROBABILITY | Kind.CRITICAL:
                 return self._number(step, weight)
             case Kind.LINE:
-                intercept_first = (self.method.steps[part.step] for part in reversed(step.coefficients))
-                return " ".join(f"{part.name} {self._number(part, weight)}" for part in intercept_first)
+                parts = blanks_of(self.method, step)
+                return " ".join(f"{part.name} {self._number(part, weight)}" for part in parts)
             case Kind.DECISION:
                 right = self.truth.rejects(step)
                 return _choice(
@@ -177,14 +158,6 @@ class Cloze:
 
 def _choice(weight: int, options: Sequence[str]) -> str:
     return f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}"
-
-
-@per_method
-def _heading(method: Method, step: Step) -> tuple[Markup, Markup]:
-    label = method.labels[step.id] if step.routes else ""
-    return outside_blank(step.title), outside_blank(
-        formula_text(method, step) if prints_formula(method, step) else label
-    )
 
 
 @per_method

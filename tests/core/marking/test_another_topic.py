@@ -12,6 +12,7 @@ from handfit.core.model.problem import Problem
 from handfit.core.model.reference import Reference
 from handfit.core.model.settings import Mode, Settings
 from handfit.core.model.steps import JointMistake, Kind, Mistake, Route, Step, Summary
+from handfit.generator.documents.quiz_questions import step_heading
 from handfit.generator.exports._cloze import Cloze
 from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Answer
@@ -100,6 +101,6 @@ def test_it_has_a_key_hints_and_quiz_blanks():
         "With your numbers: g = 60/k",
         "Answer: g = G/k = 61/7 ≈ 8.71",
     ]
-    name, formula, blank = list(Cloze(method, BEFORE_AND_AFTER, 1).rows())[-1]
-    assert (name, formula) == ("Mean gain", "g = G/k")
+    assert step_heading(method, method.asked[-1]) == ("Mean gain", "g = G/k")
+    blank = Cloze(method, BEFORE_AND_AFTER, 1).blank(method.asked[-1])
     assert blank.startswith("{1:NUMERICAL:=8.71:0.005~") and "Divide by all k pupils" in blank
