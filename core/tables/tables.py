@@ -33,6 +33,8 @@ SUMMARY = re.compile(
 """The label of a row that sums up the rows above it."""
 HEADER_WITHIN = 30
 SAMPLED_ROWS = 200
+SAMPLED_CHARACTERS = 2 * 10**7
+"""Enough for the heading of a Canvas quiz's report, which has the text of every question."""
 
 
 class Row(NamedTuple):
@@ -97,7 +99,7 @@ def parse_tables(content: bytes, name: str, most_rows: int | None = None) -> lis
 def text_table(whole: str, name: str, stop: int | None = None) -> Table:
     declared = re.match(r"sep=(.)\s*?[\r\n]", whole, re.IGNORECASE)
     text = whole[declared.end(1) :] if declared else whole
-    sample = text[: 10**6]
+    sample = text[:SAMPLED_CHARACTERS]
     delimiter = declared[1] if declared else max(DELIMITERS, key=lambda delimiter: _regularity(sample, delimiter))
     return Table(name, list(islice(_text_rows(text, delimiter, name), stop)), delimiter, text=whole)
 
@@ -120,17 +122,19 @@ def _text_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
 
 
 def _regularity(text: str, delimiter: str) -> float:
-    """How many rows a delimiter splits into the same number of cells. A comma, the usual one, wins only outright.
+    """How many lines a delimiter splits into the same number of cells. A comma, the usual one, wins only outright.
 
-    A row in which the delimiter does not fit the quotation marks does not count.
+    A row in which the delimiter does not fit the quotation marks does not count. One with line breaks inside
+    quotation marks counts for all its lines, or those could outvote it.
     """
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     widths: Counter[int] = Counter()
     with suppress(StopIteration):
         for _ in range(SAMPLED_ROWS):
             with suppress(csv.Error):
-                cells = next(reader)
-                widths[len(cells)] += len(cells) > 1 and bool("".join(cells).strip())
+                before, cells = reader.line_num, next(reader)
+                if len(cells) > 1 and "".join(cells).strip():
+                    widths[len(cells)] += reader.line_num - before
     return max(widths.values(), default=0) or 0.5 * (delimiter == ",")
 
 
