@@ -103,6 +103,13 @@ class Overrider:
             raise HandfitError(f"{self.assignment.label(*place)} is marked by hand. Give a score in place of --answer.")
         if is_blank(answer):
             return
+        handed_in = self.submissions.get(who.id, [])
+        data_is_known = who.id in self.corrections.worked_on or any(one.sheet for one in handed_in)
+        if not data_is_known and any(one.from_quiz for one in handed_in):
+            raise HandfitError(
+                f"it is not known which data the quiz drew for {quote(who.id)}. Give a score in place of --answer, "
+                "or first say whose worksheet has those data with `handfit worked`."
+            )
         (index, name), worksheet = place, next((one.worksheet for one in self._marks(who)), self.marker.worksheet(who))
         method = self.assignment.methods[index]
         try:

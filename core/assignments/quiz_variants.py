@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from handfit.core.assignments.assignment import Assignment, Student
@@ -49,6 +49,13 @@ def variants(assignment: Assignment, index: int, replaced: bool = False) -> Iter
         drawn = json.dumps([worksheet.version or worksheet.id, problem.points, sorted(problem.given.items())])
         name = f"{index + 1}-{worksheet.version or format(numbers[worksheet.id], '03')}"
         yield Variant(index, name, sha256((settings + drawn).encode()).hexdigest()[:12], worksheet)
+
+
+def drawn_worksheet(student: Student, drawn: Mapping[int, Variant]) -> Student:
+    """A student with the problems that a quiz drew for them. They have a version only if it is that of them all."""
+    problems = tuple(drawn[index].problem if index in drawn else own for index, own in enumerate(student.problems))
+    versions = {variant.worksheet.version for variant in drawn.values()}
+    return replace(student, problems=problems, version=versions.pop() if len(versions) == 1 else "")
 
 
 def steps_with_blanks(method: Method) -> list[Step]:

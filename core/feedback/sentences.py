@@ -195,3 +195,7 @@ STILL_TO_DO = ByCount("{count} step still to do.", "{count} steps still to do.")
 FEW_RIGHT = "Only {sound} of {reached} answers that come straight from the data are right or explained."
 LEFT_BLANK = "Left blank, though later steps are answered: {count}."
 FITS_CLASSMATE = "{right} of {answered} numbers are right for the data of {other}, and {own} for the student's own."
+FITS_VARIANT = (
+    "The quiz drew variant {drawn}, but the answers fit the one with the data of {other}. Any student may have drawn "
+    "that, this one too in another attempt."
+)

@@ -32,3 +32,12 @@ ANSWERED_BESIDE = "it is answered only in {file}, beside the sheet"
 RIGHT_VALUE_BESIDE = "its right value stands in {file}, beside the sheet"
 NO_COLUMN = "the table has no column for it"
 OVERFLOWS = "the row has more cells than the heading, as when decimal commas are not in quotation marks"
+
+# A quiz's report does not show it.
+NO_BLANK = "the quiz had no blank for it, so it needs a score by hand, or 0 points"
+NOT_TOLD_APART = "the quiz's report does not show which blank each answer was typed in"
+BOUND_LOST = "it may have been a bound, since the quiz's report drops all from a < onwards"
+AFTER_A_BOUND = "the quiz's report drops all from a < onwards, so only the quiz itself shows it"
+NOT_SUBMITTED = "the quiz's report shows the attempt as not finished"
+HALF_A_LINE = "its two blanks do not each hold one plain number"
+NO_SUCH_OPTION = "it is not the wording of just one option"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from handfit.core.assignments.quiz_variants import Variant
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 
@@ -17,12 +18,14 @@ class Answer(NamedTuple):
     """What was typed, and on which line. `rival` is a different answer given to the same step.
 
     `doubt` says why the text may or may not be the answer to this step. Such an answer is never marked.
+    A step is `left_out` if a quiz did not ask it, and it has no points. That is no blank to hold against the student.
     """
 
     text: str
     line: int | None = None
     rival: str = ""
     doubt: str = ""
+    left_out: bool = False
 
     @property
     def as_typed(self) -> str:
@@ -37,7 +40,7 @@ class Sheet:
     """`answers` has a mapping from step id for each problem. `strays` are lines that could not be placed.
 
     `ids`, `name` and `versions` are as typed. A sheet `has_check_line` if it began as an issued one. `asides` are the
-    lines of other files that were handed in with it.
+    lines of other files that were handed in with it. `drawn` has the data that a quiz drew, by each problem's index.
     """
 
     answers: list[dict[str, Answer]]
@@ -47,6 +50,7 @@ class Sheet:
     has_check_line: bool = False
     asides: Sequence[Answer] = ()
     versions: tuple[str, ...] = ()
+    drawn: dict[int, Variant] = field(default_factory=dict)
 
     @classmethod
     def blank(cls, problems: int) -> Sheet:
@@ -78,6 +82,10 @@ class Sheet:
             for step, answer in answers.items()
             if not is_blank(answer.text)
         }
+
+    def drawn_code(self, problem: int) -> str:
+        """The code of the data that a quiz drew for a problem, if it drew any."""
+        return self.drawn[problem].code if problem in self.drawn else ""
 
     def has(self, problem: int, step: str) -> bool:
         answer = self.answers[problem].get(step)

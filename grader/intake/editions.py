@@ -11,11 +11,11 @@ from handfit.grader.answers.reading import try_reading
 from handfit.grader.answers.sheet_files import suffix
 from handfit.grader.answers.sheets import Sheet
 from handfit.grader.intake.contents import TABLES, Contents
+from handfit.grader.intake.readers.forms import REPLACED
 from handfit.grader.intake.readers.forms import SERVICE as FORM
 from handfit.grader.results.records import Fate
 from handfit.grader.students.attempts import Attempt, File, Part
 
-REPLACED = "the same file was given again later."
 Edition = list[Attempt]
 """What one run brought from one place: a file, or the tabs and rows of a table. Each attempt has one item."""
 

@@ -95,7 +95,7 @@ class Intake:
             keys=frozenset(one.keys[0] for one in attempt.items), name=item.file.name if item.file else "",
             sender=attempt.sender, vouched=owner.vouched, confirmed=bool(picked),
             order=attempt.order, submitted=attempt.submitted, late=attempt.late, days_late=attempt.days_late,
-            flags=() if picked else self._mismatch(item, owner, student),
+            flags=() if picked else self._mismatch(item, owner, student), from_quiz=attempt.from_quiz,
         )  # fmt: skip
         self.submissions[student.id].append(submission)
 

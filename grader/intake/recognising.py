@@ -15,6 +15,7 @@ from handfit.grader.intake.readers.canvas import CANVAS
 from handfit.grader.intake.readers.folders import Claimed, Service, entries_of, inside
 from handfit.grader.intake.readers.loose import Found, read_loose, read_own_folder
 from handfit.grader.intake.readers.moodle import MOODLE, Participant, with_worksheets
+from handfit.grader.intake.readers.quizzes import Taken, across_downloads
 from handfit.grader.intake.readers.repositories import read_repositories, with_owners
 from handfit.grader.students.attempts import Attempt, File
 
@@ -26,6 +27,7 @@ DEEPEST = 40
 def read_attempts(deliveries: Iterable[Sequence[File]], contents: Contents) -> list[Attempt]:
     found = [one for files in _regrouped(deliveries) for one in _read_folder(files, 0, contents)]
     attempts = [one for one in found if isinstance(one, Attempt)]
+    attempts += across_downloads(one for one in found if isinstance(one, Taken))
     attempts = with_worksheets(attempts, [one for one in found if isinstance(one, Participant)], contents)
     return with_owners(with_logins(attempts, contents), contents)
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.assignments.folder import FEEDBACK, INSTRUCTOR, SOLUTIONS, version_solution
+from handfit.core.assignments.quiz_variants import Variant
 from handfit.core.feedback.advice import mistake_name
 from handfit.core.files.disk import safe_name
 from handfit.core.files.rendering import Renderer
@@ -123,6 +124,17 @@ def _solution_links(assignment: Assignment, worksheet: str | None) -> Markup:
     )
 
 
+def _drawn_links(assignment: Assignment, drawn: Sequence[Variant], redraws: Mapping[str, int]) -> Markup:
+    """Each variant of a quiz, with the solution that has its data. A redraw leaves none for the old data."""
+    links = []
+    for variant in drawn:
+        worksheet = variant.worksheet
+        solution = worksheet.id if redraws.get(worksheet.id) == worksheet.redraws else None
+        solution = version_solution(worksheet.version) if worksheet.version else solution
+        links.append(Markup("{} {}").format(variant.name, _solution_links(assignment, solution)))
+    return Markup("; ").join(links)
+
+
 def _student_rows(
     assignment: Assignment,
     results: Sequence[StudentResult],
@@ -131,6 +143,7 @@ def _student_rows(
 ) -> list[list[str]]:
     """Pending students come first, then the rest from the lowest score up, and last those who handed in nothing."""
     ranked = sorted(results, key=lambda r: (not r.pending, r.score is None, r.score or 0, r.name or r.id))
+    redraws = {student.id: student.redraws for student in assignment.students}
     rows = []
     for result in ranked[:MOST_LISTED]:
         notes = [result.status] if result.status != "graded" else []
@@ -145,7 +158,8 @@ def _student_rows(
         rows.append([
             names[result.id], "" if result.score is None else shown_score(result.score), "; ".join(notes),
             step_name(assignment, first) if first else "",
-            _solution_links(assignment, solution), *([result.version] if assignment.versions else []),
+            _drawn_links(assignment, result.drawn, redraws) or _solution_links(assignment, solution),
+            *([result.version] if assignment.versions else []),
         ])  # fmt: skip
     return rows
 

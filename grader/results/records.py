@@ -8,6 +8,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
+from handfit.core.assignments.quiz_variants import Variant
 from handfit.core.feedback import sentences
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import counted, paragraph
@@ -182,7 +183,8 @@ class StudentResult:
 
     A `pending` score waits for the instructor, perhaps for no more than the parts to mark by hand: then it is
     `otherwise_settled`. `penalty` is the points taken off for `days_late`. `version` is empty while it is in doubt.
-    A self-check leaves the `unchecked` points out of both the score and `max_score`.
+    A self-check leaves the `unchecked` points out of both the score and `max_score`. `drawn` has the variants of a quiz
+    that the work was marked on.
     """
 
     id: str
@@ -202,6 +204,7 @@ class StudentResult:
     penalty: float = 0
     version: str = ""
     section: str = ""
+    drawn: tuple[Variant, ...] = ()
 
     @property
     def score(self) -> float | None:
@@ -258,6 +261,7 @@ class StudentResult:
         optional = {
             "section": self.section,
             "version": self.version,
+            "variants": [variant.name for variant in self.drawn],
             "days_late": self.days_late,
             "late_penalty": self.penalty,
             "set_by_hand": self.total_by_hand is not None,

@@ -75,6 +75,9 @@ def _read(
     readings, unmarked = {}, {}
     for step in method.asked:
         answer = typed.get(step.id, NO_ANSWER)
+        if answer.left_out:
+            unmarked[step.id] = _step_result(method, step, answer, Unmarked(Verdict.PENDING), "")
+            continue
         if step.kind is Kind.BY_HAND:  # Even with nothing typed, since it may be on paper.
             unmarked[step.id] = _step_result(method, step, answer, Unmarked(Verdict.PENDING), sentences.MARKED_BY_HAND)
             continue

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Student
+from handfit.core.assignments.quiz_variants import Variant
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import listed
 from handfit.grader.answers.sheets import NO_ANSWER, Answer, Place, Sheet
@@ -30,6 +31,7 @@ class Marked(NamedTuple):
     `doubts` are the steps that would lose marks although their right value stands somewhere else on the sheet.
     `worksheet` is whose data, or which version, it was marked on. If the version is not sure, `version_doubt` says why,
     and `other_version_gain` is how much more another would give. `days_late` is None where it is not known.
+    `drawn` has the variants of a quiz that the worksheet is made of.
     """
 
     submission: Submission
@@ -41,6 +43,7 @@ class Marked(NamedTuple):
     other_version_gain: float = 0
     days_late: int | None = 0
     penalty: float = 0
+    drawn: tuple[Variant, ...] = ()
 
     def steps(self) -> Iterator[tuple[Place, StepResult]]:
         return placed_steps(self.problems)

@@ -91,6 +91,7 @@ class Attempt:
 
     `order` places it among others by the same clock: a time, or a Canvas attachment number.
     `doubt` says why it is not known whether it came on time. `days_late` counts the days begun, where that is known.
+    One that is `from_quiz` was worked on data that the quiz drew, even if it is not known which.
     """
 
     items: Sequence[Item]
@@ -101,6 +102,7 @@ class Attempt:
     doubt: str = ""
     named_for: str = ""
     days_late: int = 0
+    from_quiz: bool = False
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -143,6 +145,7 @@ class Submission:
     late: bool = False
     flags: tuple[Flag, ...] = ()
     days_late: int = 0
+    from_quiz: bool = False
 
 
 def days_begun(due: datetime, time: datetime) -> int:

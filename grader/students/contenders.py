@@ -86,4 +86,5 @@ def fingerprint(submission: Submission) -> str:
         return ""
     answers = [(i, step, a.text, a.rival, a.doubt) for i, own in enumerate(sheet.answers) for step, a in own.items()]
     lines = [line.text for line in (*sheet.strays, *sheet.asides)] + list(sheet.versions)
+    lines += sorted(variant.code for variant in sheet.drawn.values())
     return repr((sorted(answer for answer in answers if any(answer[2:])), lines))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from handfit.core.assignments.quiz_variants import Variant
 from handfit.core.feedback import sentences
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.model.method import HasMethod
@@ -69,6 +70,14 @@ class Classmates:
                 withdrawn = without_carry(self.method, result)
                 return replace(withdrawn, flags=(Flag(FlagKind.COPIED, evidence), *withdrawn.flags), fits=other)
         return result
+
+    def checked_in_quiz(self, drawn: Variant, answers: Mapping[str, Answer], result: ProblemResult) -> ProblemResult:
+        """Anyone can draw any data set, so answers that fit another say nothing of whose work they are."""
+        checked = self.checked(drawn.worksheet.id, answers, result)
+        if not checked.fits:
+            return checked
+        evidence = sentences.FITS_VARIANT.format(other=checked.fits, drawn=drawn.name)
+        return replace(checked, flags=(Flag(FlagKind.COPIED, evidence), *checked.flags[1:]), fits="")
 
     def _count(self, result: ProblemResult, *verdicts: Verdict) -> int:
         numeric = {step.id for step in self.steps}

@@ -18,7 +18,8 @@ class Override:
     in place of what was typed.
 
     It holds only for the answers that it was `made_on`, which version 0.1.0 did not keep. `beside` has the other
-    answers that the student had given by then, and the keys of their files that could not be read.
+    answers that the student had given by then, and the keys of their files that could not be read. If it was made on a
+    quiz, it holds only for the data that were `drawn`, which are given by their code.
     """
 
     student: str
@@ -29,6 +30,7 @@ class Override:
     answer: str | None = None
     made_on: Sequence[str] | None = None
     beside: Sequence[str] = ()
+    drawn: str = ""
 
     @property
     def place(self) -> tuple[int, str]:

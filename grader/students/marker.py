@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Assignment, Student
+from handfit.core.assignments.quiz_variants import Variant, drawn_worksheet
 from handfit.core.assignments.versions import read_version
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.marking.search.hypotheses import BUDGET
@@ -98,12 +99,7 @@ class Marker:
         own_overrides = self.overrides.get(student.id, [])
         dropped = contenders.dropped(submissions, self.corrections.set_aside.get(student.id, ()))
         contending = self._to_mark(student, submissions, dropped)
-        marked = [
-            self._on_its_version(student, s, contending)
-            if self.versions
-            else self._marked(student, s, self.worksheet(student))
-            for s in contending
-        ]
+        marked = [self._on_its_data(student, submission, contending) for submission in contending]
         if self.assignment.late_penalty:
             marked = [self._with_penalty(student, one, submissions) for one in marked]
         # A sheet in doubt that could come out best is shown first, so that the instructor settles it.
@@ -129,7 +125,7 @@ class Marker:
                 result, problems=problems, flags=flags, source=submission.source, submitted=submission.submitted,
                 late=chosen.days_late != 0 if self.assignment.late_penalty else submission.late,
                 days_late=chosen.days_late or 0, penalty=min(chosen.penalty, chosen.score),
-                version="" if chosen.version_doubt else chosen.worksheet.version,
+                version="" if chosen.version_doubt else chosen.worksheet.version, drawn=chosen.drawn,
             )  # fmt: skip
         misfiled = {entry.source: entry for entry in self._misfiled(student, marked)}
         entries = [misfiled.get(entry.source) or entry._replace(student=student.id) for entry in entries]
@@ -138,11 +134,42 @@ class Marker:
         result = replace(result, pending=in_doubt or to_mark, otherwise_settled=to_mark and not in_doubt)
         return MarkedStudent(result, entries, [look._replace(student=student.id) for look in looks], marked)
 
+    def _on_its_data(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
+        """A quiz is marked on what it drew, unless the instructor has said otherwise of this very work."""
+        assert submission.sheet
+        if submission.sheet.drawn and not self._is_decided(student, contending):
+            return self._on_what_was_drawn(student, submission)
+        if self.versions:
+            return self._on_its_version(student, submission, contending)
+        return self._marked(student, submission, self.worksheet(student))
+
+    def _is_decided(self, student: Student, submissions: Iterable[Submission]) -> bool:
+        """Whether the instructor has said which worksheet this work was done on."""
+        decided_on = self.corrections.worked_on.get(student.id)
+        return decided_on is not None and decided_on == work_digest(student, submissions)
+
+    def _on_what_was_drawn(self, student: Student, submission: Submission) -> Marked:
+        """A student who was handed a worksheet too may have typed its answers into the quiz."""
+        assert submission.sheet
+        drawn = submission.sheet.drawn
+        marked = self._marked(student, submission, drawn_worksheet(student, drawn), drawn=drawn)
+        if submission.confirmed or not any(problem.unexplained for problem in marked.problems):
+            return marked
+        own = self._marked(student, submission, student, budget=0)
+        if not self.finder.belong_to_rival(marked.problems, own.problems):
+            return marked
+        doubt = (
+            "the answers fit this student's own worksheet, and not the data that the quiz drew. Mark them on the "
+            f"worksheet with `handfit worked DIR {student.id} {student.version or student.id}`, or as they stand by "
+            "giving this row to the student with `handfit assign`."
+        )
+        return marked._replace(version_doubt=doubt, other_version_gain=max(0, own.score - marked.score))
+
     def _on_its_version(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
         """The instructor's word on this work is final. After it come the sheet's, an earlier word, and the roster's."""
         assert submission.sheet
         decided = self.corrections.worked.get(student.id, ("", 0))[0]
-        if decided and self.corrections.worked_on.get(student.id) == work_digest(student, contending):
+        if decided and self._is_decided(student, contending):
             return self._marked(student, submission, self.versions[decided])
         standing = decided or (student.version if student.version_fixed else "")
         stated = submission.sheet.versions or ((standing,) if standing else ())
@@ -199,19 +226,27 @@ class Marker:
             by_hand = replace(by_hand, late=unread.late, days_late=unread.days_late, submitted=unread.submitted)
         return [by_hand]
 
-    def _marked(self, student: Student, submission: Submission, worksheet: Student, budget: int = BUDGET) -> Marked:
+    def _marked(
+        self, student: Student, submission: Submission, worksheet: Student, budget: int = BUDGET,
+        drawn: Mapping[int, Variant] = {},
+    ) -> Marked:  # fmt: skip
+        """`drawn` has those of the worksheet's problems that a quiz drew."""
         assert submission.sheet
         sheet = with_blanks_queried(submission.sheet, self.assignment.methods)
-        found = [self._problem(student, worksheet, index, sheet, budget) for index in range(len(sheet.answers))]
+        found = [
+            self._problem(student, worksheet, index, sheet, budget, drawn.get(index))
+            for index in range(len(sheet.answers))
+        ]
         doubts = {(index, step): answer for index, (_, more) in enumerate(found) for step, answer in more.items()}
-        return Marked(submission, sheet, doubts, tuple(problem for problem, _ in found), worksheet)
+        problems = tuple(problem for problem, _ in found)
+        return Marked(submission, sheet, doubts, problems, worksheet, drawn=tuple(drawn[i] for i in sorted(drawn)))
 
     def _problem(
-        self, student: Student, worksheet: Student, index: int, sheet: Sheet, budget: int
+        self, student: Student, worksheet: Student, index: int, sheet: Sheet, budget: int, drawn: Variant | None
     ) -> tuple[ProblemResult, dict[str, Answer]]:
         """A problem's marks, and the doubts that marking it has raised."""
         exercise, problem, typed = self.assignment.exercises[index], worksheet.problems[index], sheet.answers[index]
-        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, typed)
+        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, sheet)
         answers = typed | {step: Answer(o.answer) for step, o in in_force.items() if o.answer is not None}
         result = mark_problem(exercise, problem, answers, self.distributions, budget, explain=bool(budget))
         lost = [
@@ -221,7 +256,11 @@ class Marker:
         if doubts:
             answers |= doubts
             result = mark_problem(exercise, problem, answers, self.distributions, budget, explain=bool(budget))
-        result = self.classmates[index].checked(worksheet.id, answers, result)
+        classmates = self.classmates[index]
+        if drawn:
+            result = classmates.checked_in_quiz(drawn, answers, result)
+        else:
+            result = classmates.checked(worksheet.id, answers, result)
         if in_force:
             result = replace(result, steps=tuple(overrides.overridden(step, in_force) for step in result.steps))
         return result, doubts
@@ -268,9 +307,9 @@ class Marker:
     def _other_worksheet(self, student: Student, marked: Sequence[Marked]) -> str:
         """Say so if the answers fit another of the student's own worksheets better than the one they are marked on."""
         used = self.worksheet(student)
-        if (used is student and not student.redraws) or self.corrections.worked_on.get(student.id) == work_digest(
-            student, (one.submission for one in marked)
-        ):
+        if marked[0].drawn or (used is student and not student.redraws):
+            return ""
+        if self._is_decided(student, (one.submission for one in marked)):
             return ""
         best = self.best_fit(student, marked, [used, *self.draws_of(student)])
         if best is used:

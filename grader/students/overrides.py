@@ -8,7 +8,7 @@ from dataclasses import replace
 from handfit.core.assignments.assignment import Assignment
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.safe import quote
-from handfit.grader.answers.sheets import NO_ANSWER, Answer
+from handfit.grader.answers.sheets import NO_ANSWER, Sheet
 from handfit.grader.results.records import Look, StepResult, share_of
 from handfit.grader.students.accounting import Marked
 from handfit.grader.students.attempts import Submission
@@ -22,16 +22,24 @@ def tied(override: Override, marked: Sequence[Marked], submissions: Sequence[Sub
     """The override as made on the sheet that counts now, or on all the sheets that contend."""
     answers = [one.answer(override.place).as_typed for one in marked] or [""]
     unread = sorted(key for submission in submissions if not submission.sheet for key in submission.keys)
-    return replace(override, made_on=answers if to_all else answers[:1], beside=[*answers, *unread])
+    drawn = marked[0].sheet.drawn_code(override.place[0]) if marked else ""
+    return replace(override, made_on=answers if to_all else answers[:1], beside=[*answers, *unread], drawn=drawn)
 
 
-def in_force(overrides: Sequence[Override], problem: int, typed: Mapping[str, Answer]) -> dict[str, Override]:
+def in_force(overrides: Sequence[Override], problem: int, sheet: Sheet) -> dict[str, Override]:
     """The overrides that hold for one problem's answers, by step."""
+    typed = sheet.answers[problem]
     return {
         o.step: o
         for o in overrides
-        if o.problem == problem + 1 and (o.made_on is None or typed.get(o.step, NO_ANSWER).as_typed in o.made_on)
+        if o.problem == problem + 1
+        and (o.made_on is None or typed.get(o.step, NO_ANSWER).as_typed in o.made_on)
+        and not _is_for_other_data(o, sheet)
     }
+
+
+def _is_for_other_data(override: Override, sheet: Sheet) -> bool:
+    return override.drawn not in ("", sheet.drawn_code(override.place[0]))
 
 
 def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResult:
@@ -57,6 +65,12 @@ def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Mark
             reason = (
                 f"your override of {assignment.label(*override.place)} was made when the answer was {then}, and now "
                 f"it is {now}. Make it again, or end it with `handfit override --remove`."
+            )
+            yield Look(chosen.submission.source, reason, costs_marks=True)
+        elif _is_for_other_data(override, chosen.sheet):
+            reason = (
+                f"your override of {assignment.label(*override.place)} was made on an attempt with other data. "
+                "Make it again, or end it with `handfit override --remove`."
             )
             yield Look(chosen.submission.source, reason, costs_marks=True)
 

@@ -76,6 +76,11 @@ class VersionFinder:
                 )
         return Placed(letter)
 
+    def belong_to_rival(self, marks: Marks, rival_marks: Marks) -> bool:
+        """Whether the numbers of a script plainly fit other data better, given its marks on both."""
+        own, theirs = self._right(marks), self._right(rival_marks)
+        return self._contradicts(theirs - own, own - theirs)
+
     def _right(self, marks: Marks) -> set[Place]:
         fitting = (Verdict.CORRECT, Verdict.IMPRECISE)
         return {

@@ -17,6 +17,7 @@ from handfit.grader.results.records import Fate
 from handfit.grader.students.attempts import Attempt, File, Item, Part, Sender
 
 SERVICE = "form"
+REPLACED = "the same file was given again later."
 
 
 def _heading(responses: Responses, item: Item, contents: Contents) -> Item:

@@ -1,4 +1,4 @@
-"""Loose files, which no service has named: answer sheets, response tables and Moodle's grading worksheets."""
+"""Loose files, which no service has named: answer sheets, response tables, quiz reports and grading worksheets."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,17 +9,25 @@ from pathlib import PurePosixPath
 from handfit.core.assignments.folder import ANSWERS, INSTRUCTOR, KEY, STUDENTS
 from handfit.core.assignments.rosters import roster_layout
 from handfit.core.errors import HandfitError
-from handfit.core.tables.tables import Table
+from handfit.core.tables.tables import HEADER_WITHIN, Table
 from handfit.grader.answers.sheet_files import suffix
 from handfit.grader.intake.contents import TABLES, Contents, unread
+from handfit.grader.intake.quiz_questions import is_exported
+from handfit.grader.intake.readers.canvas_quiz import NEW_QUIZZES, is_from_new_quizzes, student_analysis
 from handfit.grader.intake.readers.forms import read_form
 from handfit.grader.intake.readers.moodle import Participant, read_worksheet
+from handfit.grader.intake.readers.moodle_quiz import responses_report
+from handfit.grader.intake.readers.quizzes import Report, Taken, read_report
 from handfit.grader.intake.responses import Responses
 from handfit.grader.students.attempts import Attempt, File
 
 AS_ISSUED = re.compile(rf"(?:.*/)?{STUDENTS}/[^/]+/{ANSWERS}")
 NAMED_AS_THE_KEY = "it is named as the answer key is. If it holds students' work, rename it and give it again."
-Found = Attempt | Participant
+UNKNOWN_REPORT = (
+    "it has questions from a quiz, but not the headings of Canvas's Student Analysis or Moodle's Responses report. "
+    "Download that with the service set to English, and give it as it is."
+)
+Found = Attempt | Participant | Taken
 
 
 def read_loose(file: File, contents: Contents) -> Iterator[Found]:
@@ -71,9 +79,13 @@ def _tables_in_text(file: File, contents: Contents) -> list[Table]:
         return [
             table
             for table in contents.tables(file)
-            if Responses.find(table, contents.assignment) or _is_worksheet(table)
+            if _quiz_report(table, contents) or Responses.find(table, contents.assignment) or _is_worksheet(table)
         ]
     return []
+
+
+def _quiz_report(table: Table, contents: Contents) -> Report | None:
+    return student_analysis(table) or responses_report(table, contents.directory)
 
 
 def _is_worksheet(table: Table) -> bool:
@@ -84,10 +96,16 @@ def _read_table(file: File, table: Table, among_tabs: bool, owner: str, contents
     item = contents.item(file, table)
     if item.fate:
         yield Attempt([item])
+    elif is_from_new_quizzes(table):
+        yield Attempt([replace(item, reason=NEW_QUIZZES)])
+    elif report := _quiz_report(table, contents):
+        yield from read_report(report, table, file, item, contents)
     elif responses := Responses.find(table, contents.assignment):
         yield from read_form(responses, file, item, contents)
     elif _is_worksheet(table):
         yield from read_worksheet(table, file, item, contents)
+    elif any(is_exported(cell) for row in table.rows[:HEADER_WITHIN] for cell in row.filled):
+        yield Attempt([replace(item, reason=UNKNOWN_REPORT)])
     else:
         item = contents.table_as_sheet(file, table)
         if among_tabs and not item.sheet and not _may_hold_work(table, contents):

@@ -1,0 +1,157 @@
+"""Which data set a quiz question had, and what its blanks answer. Only the question's own text can say."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from handfit.core.assignments.assignment import Assignment
+from handfit.core.assignments.quiz_variants import Variant, blanks_of, read_code_line, variants
+from handfit.core.errors import HandfitError
+from handfit.core.model.choices import LETTERS
+from handfit.core.model.method import Method
+from handfit.core.model.options import option_texts
+from handfit.core.model.printed_formulas import equation_text
+from handfit.core.model.reference import Reference
+from handfit.core.model.steps import Kind, Step
+from handfit.core.text.digits import normalised
+from handfit.grader.answers import reasons
+from handfit.grader.answers.numbers import is_blank
+from handfit.grader.answers.sheets import Answer
+
+FIRST_FOOTER = re.compile(r"Variant (\d{1,2}-\d{3,6})$")
+"""How version 0.1.0 ended a Moodle question. It had no line with a code."""
+COEFFICIENT = re.compile(r"-?[\d.,]+(?:/\d+)?")
+TABLED_LEVEL = re.compile(r"0?[.,]0*(?:1|15|2|25|3|4|5)")
+OTHER_DATA = (
+    "its question has data that this assignment never issued. It may be from another assignment, or from a folder "
+    "that was made again. Give the report to the folder that the quiz was exported from."
+)
+OTHER_STEPS = "its question does not word the steps as this assignment now does, so its blanks cannot be placed."
+
+
+class Question(NamedTuple):
+    """`steps` are those that have blanks, in the order of the blanks. `text` is as the report has it."""
+
+    variant: Variant
+    method: Method
+    steps: Sequence[Step]
+    text: str
+
+    @property
+    def blanks(self) -> list[Step]:
+        """The step that each blank belongs to. A line has two."""
+        return [step for step in self.steps for _ in blanks_of(self.method, step)]
+
+
+def is_exported(text: str) -> bool:
+    """Whether a text is that of a question which handfit wrote, for whatever assignment."""
+    return bool(read_code_line(text) or FIRST_FOOTER.search(_spaced(text[-100:])))
+
+
+class Questions:
+    """All that an assignment's quizzes can have asked, before any redraw too."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+
+    @cached_property
+    def _variants(self) -> dict[str, list[Variant]]:
+        """By code, and by name."""
+        found = defaultdict(list)
+        for index in range(len(self.assignment.exercises)):
+            for variant in variants(self.assignment, index, replaced=True):
+                found[variant.code].append(variant)
+                found[variant.name].append(variant)
+        return found
+
+    def recognised(self, text: str) -> Question | None:
+        """None for a question that handfit did not write. One on other data is an error."""
+        if not (line := read_code_line(text)):
+            return self._from_first_version(_spaced(text))
+        code, numbers = line
+        for variant in self._variants.get(code, ()):
+            method = self.assignment.methods[variant.index]
+            steps = {number: method.steps[name] for name, number in method.step_numbers.items()}
+            if steps.keys() >= set(numbers):
+                return Question(variant, method, [steps[number] for number in numbers], text)
+        raise HandfitError(OTHER_DATA)
+
+    def _from_first_version(self, text: str) -> Question | None:
+        """A name is only a place in some class list, so the table of data must agree. Each step is a list item."""
+        if not (footer := FIRST_FOOTER.search(text)):
+            return None
+        for variant in self._variants.get(footer[1], ()):
+            method, problem = self.assignment.methods[variant.index], variant.problem
+            table = " ".join(cell for row in zip(problem.x, problem.y, strict=True) for cell in row)
+            if table and (found := re.search(rf"[^\d ] {re.escape(table)} (?=[^\d-])", text)):
+                items = text[found.end() :].split(" * ")[1:]
+                if not len(steps := list(_titled(items, method))) == len(items) > 0:
+                    raise HandfitError(OTHER_STEPS)
+                return Question(variant, method, steps, text)
+        raise HandfitError(OTHER_DATA)
+
+
+def _titled(items: Sequence[str], method: Method) -> Iterator[Step]:
+    """The step whose title starts each item. A step with no points had none."""
+    steps = (method.steps[name] for name in method.step_numbers)
+    for item in items:
+        if step := next((step for step in steps if re.match(rf"{re.escape(_spaced(step.title))}[,:]", item)), None):
+            yield step
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def answers_by_step(question: Question, typed: Sequence[Answer]) -> dict[str, Answer]:
+    """What was `typed` in each blank, as it would stand on an answer sheet."""
+    found: dict[str, list[Answer]] = defaultdict(list)
+    for step, answer in zip(question.blanks, typed, strict=True):
+        found[step.id].append(answer)
+    return {
+        step.id: _line(question.method, *found[step.id]) if step.coefficients else found[step.id][0]
+        for step in question.steps
+    }
+
+
+def _line(method: Method, intercept: Answer, slope: Answer) -> Answer:
+    """Anything but two bare numbers could change the equation that they are put into."""
+    if doubtful := next((answer for answer in (intercept, slope) if answer.doubt), None):
+        return doubtful
+    if is_blank(intercept.text) and is_blank(slope.text):
+        return Answer("")
+    numbers = [normalised(answer.text).removeprefix("+") for answer in (slope, intercept)]
+    if not all(map(COEFFICIENT.fullmatch, numbers)):
+        return Answer(f"{intercept.text}; {slope.text}", doubt=reasons.HALF_A_LINE)
+    return Answer(equation_text(method, *numbers))
+
+
+def chosen_option(question: Question, step: Step, answer: Answer) -> Answer:
+    """An option that a report gives by its words, as its letter. The options may have been reworded since."""
+    if step.kind is not Kind.MEANING or not answer.text:
+        return answer
+    problem, chosen = question.variant.problem, _spaced(answer.text)
+    now = list(map(_spaced, option_texts(Reference(question.method, problem), step, problem.option_order[step.id])))
+    options = now if chosen in now else _options_as_asked(question, step)
+    if len(options) == len(now) and options.count(chosen) == 1:
+        return Answer(f"({LETTERS[options.index(chosen)]})")
+    return answer._replace(doubt=reasons.NO_SUCH_OPTION)
+
+
+def _options_as_asked(question: Question, step: Step) -> list[str]:
+    """Moodle's text of a question has the options of each choice in turn, as `{Yes; No}`."""
+    choices = [one for one in question.steps if one.kind.is_choice]
+    listed: list[str] = re.findall(r"\{([^{}]*)}", _spaced(question.text))
+    return listed[choices.index(step)].split("; ") if len(listed) == len(choices) else []
+
+
+def may_be_cut_bound(question: Question, step: Step, text: str) -> bool:
+    """Whether a text could be all that is left of `<0.001` or `0.01<p<0.02` once the rest is taken for a tag."""
+    if step.kind is not Kind.PROBABILITY:
+        return False
+    if not TABLED_LEVEL.fullmatch(text):
+        return not any(map(str.isdigit, text))
+    right = Reference(question.method, question.variant.problem).answer(step)
+    return text.replace(",", ".").lstrip("0") != right.strip("0")
