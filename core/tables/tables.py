@@ -22,6 +22,8 @@ from handfit.core.tables.workbooks import WORKBOOK_STARTS, read_tabs
 from handfit.core.text.safe import printable
 
 DELIMITERS = "\t;|,"
+OPENS_A_CELL = re.compile(f'[{DELIMITERS}]"')
+"""Inside a cell, it shows that the row was split at the wrong delimiter."""
 FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?")
 SUMMARY = re.compile(
@@ -133,7 +135,7 @@ def _regularity(text: str, delimiter: str) -> float:
         for _ in range(SAMPLED_ROWS):
             with suppress(csv.Error):
                 before, cells = reader.line_num, next(reader)
-                if len(cells) > 1 and "".join(cells).strip():
+                if len(cells) > 1 and "".join(cells).strip() and not any(map(OPENS_A_CELL.search, cells)):
                     widths[len(cells)] += reader.line_num - before
     return max(widths.values(), default=0) or 0.5 * (delimiter == ",")
 
