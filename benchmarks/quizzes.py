@@ -6,11 +6,11 @@ Usage: python benchmarks/quizzes.py [STUDENTS ...]
 """
 
 import html
+import os
 import random
 import re
 import sys
 import tempfile
-import time
 import zipfile
 from datetime import timedelta
 from pathlib import Path
@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 
 from downloads import DUE, Person, canvas_roster, roster, table
 from moodle import ALTERNATIVE, BLANK, decoded
-from students import SHORT, Student
+from students import SHORT, Student, printed_rule
 
 import handfit
 
@@ -154,36 +154,45 @@ SERVICES = {
 }
 
 
-def sit(person, questions, rng, errors=None):
+def sit(person, questions, rng, errors=None, figures=4):
     """A student draws one of the questions on the `SHORT` steps, and works it from the quiz alone."""
     question = rng.choice(questions)
-    sheet = Student(*question.data, SHORT, rng, errors).sheet()
+    sheet = Student(*question.data, SHORT, rng, errors, scratch=printed_rule(figures)).sheet()
     return Sitting(person, [question], [[sheet[step] for step in SHORT]])
 
 
+def cpu_seconds():
+    """Of this process and its workers."""
+    return sum(os.times()[:4])
+
+
 def timed(service, students):
-    """The seconds to export and to grade, the report's megabytes, and how many faultless students lose a mark."""
+    """The CPU seconds to export and to grade, the report's megabytes, and how many faultless students lose a mark."""
     people, rng = [Person(number) for number in range(students)], random.Random(1)
     with tempfile.TemporaryDirectory() as name:
         folder, report = Path(name, "hw"), Path(name, "report.csv")
         Path(name, "class.csv").write_text(service.roster(people), encoding="utf-8")
-        handfit.generate("study-time", folder, roster=Path(name, "class.csv"), seed="1", formats=[], solutions=[])
-        start = time.perf_counter()
+        issued = handfit.generate(
+            "study-time", folder, roster=Path(name, "class.csv"), seed="1", formats=[], solutions=[]
+        )
+        start = cpu_seconds()
         exported = getattr(handfit, f"export_{service.export.replace('-', '_')}")(folder)
-        exporting = time.perf_counter() - start
+        exporting = cpu_seconds() - start
         (questions,) = service.questions(exported.path)
-        rows = service.report([sit(person, questions, rng) for person in people])
+        figures = issued.assignment.exercises[0].scratch_figures
+        rows = service.report([sit(person, questions, rng, figures=figures) for person in people])
         report.write_text(table(rows), encoding="utf-8", newline="")
-        start = time.perf_counter()
+        start = cpu_seconds()
         results = handfit.grade(folder, report).students
-        grading = time.perf_counter() - start
+        grading = cpu_seconds() - start
         short = sum(result.status != "graded" or result.score < result.max_score for result in results)
         return exporting, grading, report.stat().st_size / 1e6, short
 
 
 if __name__ == "__main__":
-    print("| Service | Students | Export | Grade | Report | Faultless, but not full marks |\n|---|---|---|---|---|---|")
+    print("| Service | Students | Export, CPU | Grade, CPU | Report | Faultless, marks lost |")
+    print("|---|---|---|---|---|---|")
     for title, service in SERVICES.items():
-        for students in map(int, sys.argv[1:] or (500, 2000, 8000)):
+        for students in map(int, sys.argv[1:] or (500, 2000, 4000)):
             figures = "{:.1f} s | {:.1f} s | {:.1f} MB | {}".format(*timed(service, students))
             print(f"| {title.title()} | {students:,} | {figures} |", flush=True)
