@@ -19,13 +19,19 @@ class Answer(NamedTuple):
 
     `doubt` says why the text may or may not be the answer to this step. Such an answer is never marked.
     A step is `left_out` if a quiz did not ask it, and it has no points. That is no blank to hold against the student.
+    What is `on_page` of a PDF form has that page's number for its `line`.
     """
 
     text: str
     line: int | None = None
     rival: str = ""
     doubt: str = ""
+    on_page: bool = False
     left_out: bool = False
+
+    @property
+    def where(self) -> str:
+        return f"page {self.line}" if self.on_page else f"line {self.line}"
 
     @property
     def as_typed(self) -> str:

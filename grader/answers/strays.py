@@ -27,7 +27,10 @@ WORDS = {
 
 
 def might_answer(stray: Answer, step: Step) -> bool:
-    return step.kind is not Kind.BY_HAND and bool(WORDS.get(step.kind, NUMBER).search(normalised(stray.text)))
+    """A stray with a doubt of its own, such as a picture, could hold anything."""
+    if step.kind is Kind.BY_HAND:
+        return False
+    return bool(stray.doubt or WORDS.get(step.kind, NUMBER).search(normalised(stray.text)))
 
 
 def possible_answers(sheet: Sheet, methods: Sequence[Method]) -> list[Answer]:
@@ -54,8 +57,10 @@ def with_blanks_queried(sheet: Sheet, methods: Sequence[Method]) -> Sheet:
 def overlooked(sheet: Sheet, problem: int, lost: Sequence[Step], truth: Values) -> dict[str, Answer]:
     """A doubt for each `lost` step whose right value stands on a stray line, or under a label that is not asked.
 
-    For a blank step, the other files that came with the sheet are searched too.
+    For a blank step, the other files that came with the sheet are searched too. A damaged file takes no mark.
     """
+    if damage := next((stray for stray in sheet.strays if stray.doubt == reasons.DAMAGED), None):
+        return {step.id: damage._replace(text=sheet.answers[problem].get(step.id, damage).text) for step in lost}
     unasked = [answer for step, answer in sheet.answers[problem].items() if step not in truth.method.asked_ids]
     lost = [step for step in lost if step.numeric and not step.is_count]
     blank = [step for step in lost if not sheet.has(problem, step.id)]
@@ -78,5 +83,5 @@ def _numbers(text: str) -> list[Written]:
 
 
 def _as_doubt(stray: Answer) -> Answer:
-    doubt = reasons.UNLABELLED.format(line=stray.line)
-    return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt)
+    doubt = stray.doubt or (reasons.OUTSIDE_BOXES if stray.on_page else reasons.UNLABELLED).format(line=stray.line)
+    return Answer(stray.text[:MAX_ANSWER_CHARACTERS], stray.line, doubt=doubt, on_page=stray.on_page)
