@@ -22,6 +22,7 @@ bench: .venv/installed tests/browser/node_modules
 	$(BIN)/python benchmarks/speed.py marking documents commands downloads forms browser scale
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/moodle.py
+	$(BIN)/python benchmarks/quizzes.py
 
 .venv/installed: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv

@@ -163,7 +163,7 @@ class _Ticks:
 
 def _tags(places: Sequence[Place], owner: str) -> str:
     """A page's own tag, then each box's at two opposite corners. Screen readers and copying pass over them."""
-    texts = [(line, 50, 50 - row * TAG_SIZE) for row, line in enumerate(wrap(page_tag(owner), TAG_LINE))]
+    texts = [(line, 50.0, 50 - row * TAG_SIZE) for row, line in enumerate(wrap(page_tag(owner), TAG_LINE))]
     for place in places:
         left, bottom, right, top = place.rect
         texts += [(tag(place.box.field), left, bottom), (tag(place.box.field), right, top)]

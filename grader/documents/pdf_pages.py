@@ -26,6 +26,11 @@ DEEPEST_FIELD = 10
 UNKNOWN = "\ufffd"
 
 
+def _value(entry: Any) -> Any:
+    """An entry of a PDF dictionary, which may be given by reference. What type it has is up to the file."""
+    return resolve(entry)
+
+
 class Field(NamedTuple):
     """A widget. A tick box is named for its option. A field `shows_text` that it may not hold, if badly saved."""
 
@@ -74,7 +79,7 @@ def annotations_of(page: Page) -> Annotations:
         rect = around([one.rect[:2], one.rect[2:]])
         if one.type == "Widget":
             found.fields.append(_field(one, rect))
-        elif one.type in ("Link", "Popup") or resolve(one.props.get("F", 0)) & HIDDEN:
+        elif one.type in ("Link", "Popup") or _value(one.props.get("F", 0)) & HIDDEN:
             continue
         elif (text := _text(one.props.get("Contents"))) and one.type == "FreeText":
             found.typed.append(Typed(text, rect))
@@ -89,14 +94,14 @@ def annotations_of(page: Page) -> Annotations:
 
 def _strokes(ink: Annotation) -> list[Rect]:
     """One annotation can hold all that was written with a pen on a page, so each stroke counts by itself."""
-    strokes = [resolve(stroke) for stroke in resolve(ink.props.get("InkList", []))]
+    strokes = [_value(stroke) for stroke in _value(ink.props.get("InkList", []))]
     return [around(zip(stroke[::2], stroke[1::2], strict=True)) for stroke in strokes if stroke]
 
 
 def _field(widget: Annotation, rect: Rect) -> Field:
     """A widget has part of its name, and perhaps its value, from the fields that hold it."""
     family = [widget.props]
-    while len(family) < DEEPEST_FIELD and isinstance(parent := resolve(family[-1].get("Parent")), dict):
+    while len(family) < DEEPEST_FIELD and isinstance(parent := _value(family[-1].get("Parent")), dict):
         family.append(parent)
     name = ".".join(_text(one["T"]) for one in reversed(family) if "T" in one)
     value = _text(next((one["V"] for one in family if "V" in one), None))
@@ -108,7 +113,7 @@ def _field(widget: Annotation, rect: Rect) -> Field:
 
 
 def _appearance(annotation: Annotation) -> Any:
-    return resolve((resolve(annotation.props.get("AP")) or {}).get("N"))
+    return _value((_value(annotation.props.get("AP")) or {}).get("N"))
 
 
 def _shows_text(annotation: Annotation) -> bool:
@@ -118,7 +123,7 @@ def _shows_text(annotation: Annotation) -> bool:
 
 def _text(value: Any) -> str:
     """A value of any type that PDF allows for text, on one line."""
-    value = resolve(value)
+    value = _value(value)
     if isinstance(value, list):
         return " / ".join(map(_text, value))
     if isinstance(value, PSLiteral):
