@@ -14,7 +14,7 @@ from handfit.core.model.worked_steps import worked_answer
 from handfit.core.text.safe import quote
 from handfit.grader.intake import store
 from handfit.grader.intake.placing import Intake
-from handfit.grader.intake.readings import Readings
+from handfit.grader.intake.readings import ReadDocuments
 from handfit.grader.results.records import StepResult
 from handfit.grader.students.corrections import Corrections
 from handfit.grader.students.marker import Marker
@@ -38,7 +38,7 @@ def explain(folder: PathLike, student: str, step: str) -> Explained:
     with disk.locked(folder):
         assignment, corrections = Assignment.load(folder), Corrections.load(folder)
         who, (index, name) = Directory(assignment.students).one(student), assignment.place_of(step)
-        intake = Intake(assignment, store.kept(folder), corrections.assigned, Readings(folder / RESULTS))
+        intake = Intake(assignment, store.kept(folder), corrections.assigned, ReadDocuments(folder / RESULTS))
         marker = Marker(assignment, corrections, handed_in=set(intake.submissions))
         marked, _, _, contenders = marker.mark(who, intake.submissions.get(who.id, []))
     if not marked.problems:

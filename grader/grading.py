@@ -18,7 +18,7 @@ from handfit.core.files.rendering import Renderer
 from handfit.core.tables.tables import csv_bytes, xlsx_bytes
 from handfit.grader.intake import store
 from handfit.grader.intake.placing import Intake
-from handfit.grader.intake.readings import READINGS, Readings
+from handfit.grader.intake.readings import READINGS, ReadDocuments
 from handfit.grader.reports import results_file
 from handfit.grader.reports.class_report import class_report
 from handfit.grader.reports.feedback_page import feedback_page
@@ -87,7 +87,7 @@ def _trial(folder: Path, key: bytes, progress: Progress) -> Graded:
     assignment = replace(assignment, students=assignment.students or stand_ins)
     file = File("trial.csv", sha256(key).hexdigest(), len(key), lambda: key, source=f"{INSTRUCTOR}/{KEY}")
     graded = _mark_class(
-        folder, assignment, Corrections(), Intake(assignment, [[file]], {}, Readings()), None, progress
+        folder, assignment, Corrections(), Intake(assignment, [[file]], {}, ReadDocuments()), None, progress
     )
     return replace(graded, trial=True)
 
@@ -102,7 +102,7 @@ def regrade(
     Assignment.check_folder(folder)
     with disk.locked(folder):
         assignment, corrections = Assignment.load_with_class(folder), Corrections.load(folder)
-        intake, assigned, readings = None, dict(corrections.assigned), Readings(folder / RESULTS)
+        intake, assigned, readings = None, dict(corrections.assigned), ReadDocuments(folder / RESULTS)
         if decide or any(override.made_on is None for override in corrections.overrides):
             intake = Intake(assignment, store.kept(folder), assigned, readings)
             _tie_overrides(intake, corrections)

@@ -19,7 +19,7 @@ OWN_NAME, OWN_ID = "student-name", "student-id"
 """The blank lines at the top of a worksheet that is not issued by name."""
 TAG = re.compile(r"\{\{([^{}]+)\}\}")
 PAGE_TAG = "handfit:"
-"""Starts the first tag of each page. On the first page, the owner's lines follow it."""
+"""Starts the first tag of each page. The lines of the answer sheet that say whose it is follow it."""
 
 
 def field_name(problems: int, index: int, step: str) -> str:
@@ -36,7 +36,7 @@ def tag(text: str) -> str:
     return "{{" + text + "}}"
 
 
-def page_tag(lines: str = "") -> str:
+def page_tag(lines: str) -> str:
     return tag(PAGE_TAG + base64.b64encode(lines.encode()).decode())
 
 

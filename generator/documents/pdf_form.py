@@ -51,7 +51,10 @@ class Place(NamedTuple):
 
 
 def worksheet(render: Renderer, values: dict[str, Any], owner: str, system_fonts: bool) -> bytes:
-    """`owner` has the lines of the answer sheet that say whose it is, and that let `check` work alone."""
+    """`owner` has the lines of the answer sheet that say whose it is, and that let `check` work alone.
+
+    The first of them, with the id, goes on every page, so that a classmate's page is noticed.
+    """
     source, boxes = render("worksheet.typ", **values, is_form=True), {box.field: box for box in _boxes(values)}
     pdf = Update(compile_pdf(source, system_fonts, render.own))
     places = list(_places(pdf, boxes))
@@ -63,7 +66,7 @@ def worksheet(render: Renderer, values: dict[str, Any], owner: str, system_fonts
     font = pdf.add(HELVETICA)
     _add_fields(pdf, places, font)
     for index in range(len(pdf.pages)):
-        tags = _tags([place for place in places if place.page == index], "" if index else owner)
+        tags = _tags([place for place in places if place.page == index], owner.partition("\n")[0] if index else owner)
         pdf.draw_beneath(index, tags, {"/Helv": font})
     return pdf.saved()
 

@@ -47,6 +47,9 @@ SENTENCE = re.compile(r"(?:\b[^\W\d]{2,20}[,.]? ){4}")
 LONGEST_STRAY = 300
 MOST_CELLS = 10_000
 """In all of a sheet's tables. Any further rows are strays, so that one sheet cannot hold up the class."""
+TABLE_ROW = re.compile(r"\|(?!\w+\|\s*[:=≈])")
+"""A line that starts with a bar, unless that is for an absolute value, as in `|t| = 4.44`."""
+GOES_ON = re.compile(r"[-−–+×*/÷·^=≈)\]%,;]|or ")
 LIST_MARKER = re.compile(r"^(?:\d+[.)] )?")
 DIGIT = re.compile(r"\d")
 
@@ -59,7 +62,7 @@ def read_sheet(text: str, methods: Sequence[Method]) -> Sheet:
     lines = [(number, line[:LONGEST_LINE]) for number, line in islice(filled, room)]
     if WRAPPED in text:
         lines = list(reader.unwrapped(lines))
-    for is_table, group in groupby(lines, key=lambda numbered: numbered[1][0] == "|"):
+    for is_table, group in groupby(lines, key=lambda numbered: bool(TABLE_ROW.match(numbered[1]))):
         if is_table:
             reader.read_table(list(group))
         else:
@@ -123,12 +126,19 @@ class _Reader:
             rest = line.removeprefix(WRAPPED).strip() or line
             joined = whole + rest if whole.endswith("-") else f"{whole} {rest}"
             is_comment = line[0] == WRAPPED and any(comment.startswith(joined) for comment in self.comments)
-            if is_comment or (line[0] == WRAPPED and not self.stands_alone(rest) and not self.step_under(rest)):
+            if is_comment or (line[0] == WRAPPED and self._may_run_on(whole, rest)):
                 whole = joined[:LONGEST_LINE]
             else:
                 yield start, whole
                 start, whole = number, rest
         yield start, whole
+
+    def _may_run_on(self, line: str, rest: str) -> bool:
+        """A number's working that has come to a result goes on only with a sign. Anything else is new working."""
+        place = self._labelled(line, None)[0] if line[-1].isdigit() and line[0] != "#" else None
+        if place and self._step(place).numeric and not GOES_ON.match(rest):
+            return False
+        return not self.stands_alone(rest) and not self.step_under(rest)
 
     def read_table(self, lines: Sequence[tuple[int, str]]) -> None:
         """No answer runs on into a table, or out of one."""

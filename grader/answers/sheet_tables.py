@@ -208,6 +208,8 @@ class _Table:
         values = [_joined(cell, step) for cell in cells]
         if step and step.kind is Kind.COLUMN:
             value = "" if all(map(is_blank, values)) else "; ".join(value or "-" for value in values)
+        elif step and step.numeric and len(values) == 2 and values[0] and values[1].isalpha():  # A unit.
+            value = " ".join(values)
         else:  # Several cells make the answer unreadable, unless they are one calculation.
             value = " | ".join(values).rstrip("| ")
         return Line(number, f"{_as_label(label)}: {value}")

@@ -12,7 +12,7 @@ from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer
 from handfit.grader.documents import pdf_pages
 from handfit.grader.documents.document import Box, Document, Rect
-from handfit.grader.documents.pdf_pages import Annotations, Content, Point, Typed, around
+from handfit.grader.documents.pdf_pages import Annotations, Content, Point, Typed, around, holds
 
 EDGE = 0.2
 """The share of a box's height, at each of its sides, in which its own border may be drawn."""
@@ -20,19 +20,20 @@ INSIDE, TOUCHING = 0.4, 0.2
 """The shares of a text's area, or of a smaller box's, at which the text lies in the box, and at which it might."""
 TICK_MARKS = frozenset("xX×✓✔✗✘☑☒●•■48l\ufffd")
 """The last four are how a symbol font's tick, cross and dot can be read."""
+BESIDE = 12
+"""In points, how far above or below a box the writing beside it may be."""
 MOST_STRAYS = 500
 
 
 def read_form(pdf: playa.Document) -> Document | None:
     """None if the PDF is not a worksheet with a form."""
-    tags = (pdf_pages.first_tag(page) or "" for page in pdf.pages)
-    owner = next((tag for tag in tags if tag.startswith(PAGE_TAG) and tag != PAGE_TAG), None)
-    if owner is None:
+    tags = [pdf_pages.first_tag(page) or "" for page in pdf.pages]
+    if not (owners := [tag for tag in tags if tag.startswith(PAGE_TAG)]):
         return None
-    pages = [_Page(number, pdf_pages.annotations_of(page)) for number, page in enumerate(pdf.pages, 1)]
-    owners = [owner]
-    if not _is_complete([box for page in pages for box in page.boxes]):
-        for page, source in zip(pages, pdf.pages, strict=True):
+    pages = [_FormPage(number, pdf_pages.annotations_of(page)) for number, page in enumerate(pdf.pages, 1)]
+    is_complete = _is_complete([box for page in pages for box in page.boxes])
+    for page, tag, source in zip(pages, tags, pdf.pages, strict=True):
+        if not (is_complete and page.boxes and tag):
             owners += page.add_content(pdf_pages.content(source))
     for page in pages:
         page.add_annotations()
@@ -44,7 +45,8 @@ def read_form(pdf: playa.Document) -> Document | None:
     surely_blank = any(page.annotations.fields for page in pages) and not any(box.doubt for box in answers)
     if not surely_blank and not any(box.texts for box in answers):
         strays.insert(0, Answer("", 1, doubt=reasons.NOTHING_TYPED, on_page=True))
-    return Document("\n".join([*map(lines_in, dict.fromkeys(owners)), *lines]), answers, tuple(strays[:MOST_STRAYS]))
+    owned = [line for tag in owners for line in lines_in(tag).splitlines()]
+    return Document("\n".join(dict.fromkeys([*owned, *lines])), answers, tuple(strays[:MOST_STRAYS]))
 
 
 def _is_complete(boxes: Sequence[Box]) -> bool:
@@ -53,7 +55,7 @@ def _is_complete(boxes: Sequence[Box]) -> bool:
     return bool(wanted) and wanted <= {step_field(box.name) for box in boxes if box.texts}
 
 
-class _Page:
+class _FormPage:
     """One page's `boxes`, with what has been found in them, and the `strays` outside them."""
 
     def __init__(self, number: int, annotations: Annotations) -> None:
@@ -76,11 +78,12 @@ class _Page:
                 pairs = zip(points[::2], points[1::2], strict=False)
                 self.boxes += [Box(name, self.number, around(pair)) for pair in pairs]
         for typed in content.typed:
-            self._put(typed, is_stray=not (typed.is_printed and own_tags))
+            self._put(typed, is_stray=not (typed.in_worksheet_font and own_tags))
         for place, box in enumerate(self.boxes):
-            if not box.texts and _is_drawn_in(box.rect, content):
+            if _is_drawn_in(box, content):
                 self._doubt(place, reasons.DRAWN_IN)
-        if not own_tags and (content.points or content.pictures):
+        is_added = not own_tags and (content.points or content.pictures)
+        if is_added or any(_is_written_beside(box, content) for box in self.boxes):
             self._stray("", reasons.DRAWN_ON.format(page=self.number))
         return own_tags
 
@@ -99,8 +102,10 @@ class _Page:
     def _put(self, typed: Typed, is_stray: bool) -> None:
         """A text is taken whole or not at all, so that a minus sign just outside a box is never lost."""
         shares = {place: _shared(typed.rect, box.rect) for place, box in enumerate(self.boxes)}
-        touched = [place for place, share in shares.items() if share >= (INSIDE if typed.is_printed else TOUCHING)]
-        starts_in = [place for place in touched if typed.last and _holds(self.boxes[place].rect, typed.rect[:2])]
+        touched = [
+            place for place, share in shares.items() if share >= (INSIDE if typed.in_worksheet_font else TOUCHING)
+        ]
+        starts_in = [place for place in touched if typed.last and holds(self.boxes[place].rect, typed.rect[:2])]
         if len(touched) == 1 and (shares[touched[0]] >= INSIDE or starts_in):
             self._enter(touched[0], typed)
             return
@@ -118,7 +123,7 @@ class _Page:
                 return
             text = letter
         self.boxes[place] = box._replace(texts=tuple(dict.fromkeys([*box.texts, text])))
-        is_cut = typed.last and typed.after and _holds(box.rect, typed.last) and not _holds(box.rect, typed.after)
+        is_cut = typed.last and typed.after and holds(box.rect, typed.last) and not holds(box.rect, typed.after)
         if is_cut and not letter and text not in box.texts:
             self._doubt(place, reasons.CUT_OFF)
 
@@ -127,10 +132,6 @@ class _Page:
 
     def _stray(self, text: str, doubt: str = "") -> None:
         self.strays.append(Answer(text[:300], self.number, doubt=doubt, on_page=True))
-
-
-def _holds(rect: Rect, point: Point) -> bool:
-    return rect[0] <= point[0] <= rect[2] and rect[1] <= point[1] <= rect[3]
 
 
 def _shared(one: Rect, other: Rect) -> float:
@@ -144,8 +145,21 @@ def _shared(one: Rect, other: Rect) -> float:
     return share
 
 
-def _is_drawn_in(box: Rect, content: Content) -> bool:
-    left, bottom, right, top = box
+def _is_drawn_in(box: Box, content: Content) -> bool:
+    """In a box that has text, only a pen's strokes count, since a viewer may draw a list's arrow or a tick's dot."""
+    left, bottom, right, top = box.rect
     edge = EDGE * min(right - left, top - bottom)
     inner = left + edge, bottom + edge, right - edge, top - edge
-    return any(_holds(inner, point) for point in content.points) or any(_shared(inner, one) for one in content.pictures)
+    if box.texts:
+        return TICK not in box.name and any(holds(inner, point) for point in content.pen)
+    return any(holds(inner, point) for point in content.points) or any(_shared(inner, one) for one in content.pictures)
+
+
+def _is_written_beside(box: Box, content: Content) -> bool:
+    """Whether a pen has been anywhere level with an empty box. The worksheet's own curves are in its plots."""
+    if box.texts or TICK in box.name or box.name.startswith(SCRATCH) or box.name in (OWN_ID, OWN_NAME):
+        return False
+    left, bottom, right, top = box.rect
+    if right - left > top - bottom:
+        return any(bottom - BESIDE <= y <= top + BESIDE for _, y in content.pen)
+    return any(left - BESIDE <= x <= right + BESIDE for x, _ in content.pen)

@@ -21,7 +21,12 @@ WORKSHEET_FONTS = re.compile("Libertinus|NewCM|NewComputerModern|DejaVuSansMono"
 """Typst's own fonts. Text in any other was not printed by handfit."""
 SHOWS_TEXT = re.compile(rb"(?:\(\s*[^\s)][^)]*\)|<[0-9A-Fa-f]+>)[^\n]{0,20}?T[jJ]")
 NOT_DRAWING = frozenset(["Widget", "Link", "Popup", "FreeText", "Text", "Highlight", "Underline"])
-HIDDEN = 2
+HIDDEN = 2 | 32
+"""The flags of an annotation that is hidden, or not shown on a screen."""
+UNPAINTED = (3, 7)
+"""The modes in which text is not painted, as where a program has guessed at handwriting."""
+PLAIN_SHAPE = 5
+"""The most segments of a line, a triangle or a rectangle."""
 DEEPEST_FIELD = 10
 UNKNOWN = "\ufffd"
 
@@ -45,7 +50,7 @@ class Typed(NamedTuple):
 
     text: str
     rect: Rect
-    is_printed: bool = False
+    in_worksheet_font: bool = False
     last: Point | None = None
     after: Point | None = None
 
@@ -60,11 +65,15 @@ class Annotations(NamedTuple):
 
 
 class Content(NamedTuple):
-    """`tags` has each tag with where it starts, and `points` those that lines and curves are drawn through."""
+    """`tags` has each tag with where it starts. `points` are those that anything is drawn through.
+
+    Those of curves and long zigzags are in `pen` too.
+    """
 
     tags: list[tuple[str, Point]]
     typed: list[Typed]
     points: list[Point]
+    pen: list[Point]
     pictures: list[Rect]
 
 
@@ -73,13 +82,21 @@ def around(points: Iterable[Point]) -> Rect:
     return min(xs), min(ys), max(xs), max(ys)
 
 
+def holds(rect: Rect, point: Point) -> bool:
+    return rect[0] <= point[0] <= rect[2] and rect[1] <= point[1] <= rect[3]
+
+
+def is_hidden(annotation: Annotation) -> bool:
+    return bool(_value(annotation.props.get("F", 0)) & HIDDEN)
+
+
 def annotations_of(page: Page) -> Annotations:
     found = Annotations([], [], [], [])
     for one in page.annotations:
         rect = around([one.rect[:2], one.rect[2:]])
         if one.type == "Widget":
             found.fields.append(_field(one, rect))
-        elif one.type in ("Link", "Popup") or _value(one.props.get("F", 0)) & HIDDEN:
+        elif one.type in ("Link", "Popup") or is_hidden(one):
             continue
         elif (text := _text(one.props.get("Contents"))) and one.type == "FreeText":
             found.typed.append(Typed(text, rect))
@@ -146,19 +163,26 @@ def first_tag(page: Page) -> str | None:
 def content(page: Page) -> Content:
     glyphs: list[GlyphObject] = []
     points: list[Point] = []
+    pen: list[Point] = []
     pictures: list[Rect] = []
     for one in page.flatten():
-        if isinstance(one, TextObject):
+        if isinstance(one, TextObject) and one.gstate.render_mode not in UNPAINTED:
             glyphs += (glyph.finalize() for glyph in one)  # type: ignore[misc]
         elif isinstance(one, PathObject):
-            points += (point for segment in one.segments for point in segment.points)
+            points += (own := [point for segment in one.segments for point in segment.points])
+            pen += own if _is_freehand(one) else []
         elif isinstance(one, ImageObject) and one.bbox:
             pictures.append(one.bbox)
     owners = [glyph for glyph in glyphs for _ in glyph.text or UNKNOWN]
     found = list(TAG.finditer("".join(glyph.text or UNKNOWN for glyph in glyphs)))
     in_tags = {id(glyph) for tag in found for glyph in owners[tag.start() : tag.end()]}
     tags = [(tag[1], owners[tag.start()].origin) for tag in found]
-    return Content(tags, list(_pieces([glyph for glyph in glyphs if id(glyph) not in in_tags])), points, pictures)
+    return Content(tags, list(_pieces([glyph for glyph in glyphs if id(glyph) not in in_tags])), points, pen, pictures)
+
+
+def _is_freehand(path: PathObject) -> bool:
+    operators = "".join(segment.operator for segment in path.segments)
+    return any(re.search("[cvy]", stroke) or len(stroke) > PLAIN_SHAPE for stroke in operators.split("m"))
 
 
 def _pieces(glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
@@ -168,7 +192,7 @@ def _pieces(glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
     for glyph in glyphs:
         origin, width = glyph.origin, glyph.displacement
         gap = math.dist(end, origin) / (math.hypot(*glyph.matrix[2:4]) or 1)
-        if piece and (gap > 0.7 or _is_printed(glyph) != _is_printed(piece[0])):
+        if piece and (gap > 0.7 or _in_worksheet_font(glyph) != _in_worksheet_font(piece[0])):
             yield from _piece(text, piece)
             piece, text = [], ""
         piece.append(glyph)
@@ -177,7 +201,7 @@ def _pieces(glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
     yield from _piece(text, piece)
 
 
-def _is_printed(glyph: GlyphObject) -> bool:
+def _in_worksheet_font(glyph: GlyphObject) -> bool:
     return bool(WORKSHEET_FONTS.search(glyph.fontname))
 
 
@@ -186,4 +210,4 @@ def _piece(text: str, glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:
         first, last = shown[0], shown[-1]
         (x, y), (dx, dy), (up_x, up_y) = last.origin, last.displacement, last.matrix[2:4]
         rect = around([first.origin, (x + dx + 0.7 * up_x, y + dy + 0.7 * up_y)])
-        yield Typed(" ".join(text.split()), rect, _is_printed(first), (x, y), (x + 2 * dx, y + 2 * dy))
+        yield Typed(" ".join(text.split()), rect, _in_worksheet_font(first), (x, y), (x + 2 * dx, y + 2 * dy))

@@ -22,8 +22,9 @@ from pypdf.generic import (
 
 from handfit.core.errors import HandfitError
 from handfit.grader.documents.document import Rect
+from handfit.grader.documents.pdf_pages import HIDDEN
 from handfit.grader.handback.frames import Matrix, transformed
-from handfit.grader.handback.surveying import UNSEEN, Page
+from handfit.grader.handback.surveying import Page
 
 SAME: Matrix = (1, 0, 0, 1, 0, 0)
 PRINTED_AND_LOCKED = 4 | 64 | 128
@@ -69,7 +70,7 @@ def _add_page(writer: PdfWriter, page: Page, source: PageObject, overlay: PageOb
     theirs = [(_as_object(writer, source, page.frame.shown), SAME)]
     kept = ArrayObject()
     for annotation in (one.get_object() for one in source.annotations or ()):
-        if not isinstance(annotation, DictionaryObject) or _entry(annotation, "/F", 0) & UNSEEN:
+        if not isinstance(annotation, DictionaryObject) or _entry(annotation, "/F", 0) & HIDDEN:
             continue
         kind, looks = _entry(annotation, "/Subtype"), _appearance(annotation)
         if kind in DRAWN_BY_VIEWERS and (looks is None or kind == "/Text"):  # A sticky note's words are not on show.

@@ -44,6 +44,7 @@ def sent_by_another(graded: Graded) -> set[str]:
     for result in graded.students:
         if (submission := graded.counted(result)) and submission.sender:
             named = {one.id for one in directory.same_as(submission.sender.identifiers, submission.sender.name)}
-            if result.id not in named if named else len(users[submission.sender]) > 1:
+            is_anothers = bool(named) and result.id not in named
+            if is_anothers or (not named and len(users[submission.sender]) > 1):
                 found.add(result.id)
     return found

@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 import playa
-from playa.pdftypes import int_value
 
 from handfit.core.assignments.form_fields import TICK
 from handfit.core.errors import HandfitError
@@ -16,8 +15,6 @@ from handfit.grader.documents.document import Document, Rect
 from handfit.grader.documents.opening import open_file
 from handfit.grader.handback.frames import LONG_SIDE, MARGIN, Frame, turn_of
 
-UNSEEN = 2 | 32
-"""The flags of an annotation that is hidden, or not shown on a screen."""
 TEXTS_SAMPLED = 30
 LONGEST_TYPED = 3000
 MOST_TYPED = 500_000
@@ -26,7 +23,7 @@ LEAST_COUNTED = 50
 LARGEST_PAGE = 14_400
 
 
-class Typed(NamedTuple):
+class Entry(NamedTuple):
     """Text that is to be printed on the page, since the field or note that holds it will be gone."""
 
     text: str
@@ -37,7 +34,7 @@ class Page(NamedTuple):
     """`as_shown` has the places of the fields that show a text but hold none. They are kept as they look."""
 
     frame: Frame
-    typed: list[Typed]
+    typed: list[Entry]
     as_shown: list[Rect]
 
 
@@ -64,9 +61,9 @@ def _page(page: playa.Page, has_boxes: bool) -> Page:
     fields = pdf_pages.annotations_of(page).fields
     typed = list(_not_on_page([typed for field in fields for typed in _entered(field)], page))
     for note in page.annotations:
-        is_shown = note.type == "FreeText" and not int_value(note.props.get("F", 0)) & UNSEEN
+        is_shown = note.type == "FreeText" and not pdf_pages.is_hidden(note)
         if is_shown and not note.props.get("AP") and note.contents:
-            typed.append(Typed(note.contents, pdf_pages.around([note.rect[:2], note.rect[2:]])))
+            typed.append(Entry(note.contents, pdf_pages.around([note.rect[:2], note.rect[2:]])))
     if not all(abs(side) < 10**6 for one in typed for side in one.rect):
         raise HandfitError("a field lies far off its page.")
     return Page(
@@ -76,20 +73,19 @@ def _page(page: playa.Page, has_boxes: bool) -> Page:
     )
 
 
-def _entered(field: pdf_pages.Field) -> list[Typed]:
+def _entered(field: pdf_pages.Field) -> list[Entry]:
     if letter := field.name.partition(TICK)[2]:
-        return [Typed("X", field.rect)] if letter in field.values else []
-    return [Typed(text, field.rect) for text in field.values]
+        return [Entry("X", field.rect)] if letter in field.values else []
+    return [Entry(text, field.rect) for text in field.values]
 
 
-def _not_on_page(entered: list[Typed], page: playa.Page) -> Iterator[Typed]:
+def _not_on_page(entered: list[Entry], page: playa.Page) -> Iterator[Entry]:
     """Some programs flatten a form and leave its fields as well. They draw each as an object of its own."""
     flattened = pdf_pages.content(page).typed if entered and playa.resolve(page.resources.get("XObject")) else []
     for text, rect in entered:
-        left, bottom, right, top = rect
         middles = ((one.text, (one.rect[0] + one.rect[2]) / 2, (one.rect[1] + one.rect[3]) / 2) for one in flattened)
-        if not any(shown == text and left <= x <= right and bottom <= y <= top for shown, x, y in middles):
-            yield Typed(text, rect)
+        if not any(shown == text and pdf_pages.holds(rect, (x, y)) for shown, x, y in middles):
+            yield Entry(text, rect)
 
 
 def _frame(page: playa.Page, has_boxes: bool) -> Frame:

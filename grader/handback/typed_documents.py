@@ -1,18 +1,13 @@
 """Write plain paragraphs as a docx, odt or rtf file, for a service that hands back only the kind that was handed in."""
 
 import io
-import zipfile
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import NamedTuple
 
-from handfit.core.files import disk
+lazy import docx
+lazy import odfdo
 
 BOLD = "# "
-XML = '<?xml version="1.0" encoding="UTF-8"?>'
-OPEN_XML = "http://schemas.openxmlformats.org"
-OPEN_DOCUMENT = "urn:oasis:names:tc:opendocument:xmlns"
-ODT_TYPE = "application/vnd.oasis.opendocument.text"
 
 
 class Paragraph(NamedTuple):
@@ -26,45 +21,22 @@ def typed_document(text: str, kind: str) -> bytes:
 
 
 def _docx(paragraphs: Sequence[Paragraph]) -> bytes:
-    body = "".join(
-        f'<w:p><w:r><w:rPr><w:b w:val="{int(bold)}"/></w:rPr><w:t xml:space="preserve">{escape(text)}</w:t></w:r></w:p>'
-        for text, bold in paragraphs
-    )
-    return disk.zipped({
-        "[Content_Types].xml": f'{XML}<Types xmlns="{OPEN_XML}/package/2006/content-types">'
-        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-        '<Override PartName="/word/document.xml" '
-        'ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>',
-        "_rels/.rels": f'{XML}<Relationships xmlns="{OPEN_XML}/package/2006/relationships">'
-        f'<Relationship Id="rId1" Type="{OPEN_XML}/officeDocument/2006/relationships/officeDocument" '
-        'Target="word/document.xml"/></Relationships>',
-        "word/document.xml": f'{XML}<w:document xmlns:w="{OPEN_XML}/wordprocessingml/2006/main">'
-        f"<w:body>{body}</w:body></w:document>",
-    })  # fmt: skip
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    for text, bold in paragraphs:
+        document.add_paragraph().add_run(text).bold = bold
+    document.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def _odt(paragraphs: Sequence[Paragraph]) -> bytes:
-    body = "".join(
-        f'<text:p text:style-name="Bold">{escape(text)}</text:p>' if bold else f"<text:p>{escape(text)}</text:p>"
-        for text, bold in paragraphs
-    )
-    files = {
-        "mimetype": ODT_TYPE,
-        "META-INF/manifest.xml": f'{XML}<m:manifest xmlns:m="{OPEN_DOCUMENT}:manifest:1.0" m:version="1.2">'
-        f'<m:file-entry m:full-path="/" m:version="1.2" m:media-type="{ODT_TYPE}"/>'
-        '<m:file-entry m:full-path="content.xml" m:media-type="text/xml"/></m:manifest>',
-        "content.xml": f'{XML}<office:document-content xmlns:office="{OPEN_DOCUMENT}:office:1.0" '
-        f'xmlns:text="{OPEN_DOCUMENT}:text:1.0" xmlns:style="{OPEN_DOCUMENT}:style:1.0" '
-        f'xmlns:fo="{OPEN_DOCUMENT}:xsl-fo-compatible:1.0" office:version="1.2"><office:automatic-styles>'
-        '<style:style style:name="Bold" style:family="paragraph"><style:text-properties fo:font-weight="bold"/>'
-        "</style:style></office:automatic-styles>"
-        f"<office:body><office:text>{body}</office:text></office:body></office:document-content>",
-    }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:  # The format has its first file uncompressed.
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name, disk.ZIP_DATE), content)
-    return buffer.getvalue()
+    document = odfdo.Document("text")
+    document.body.clear()
+    document.insert_style(odfdo.Style("paragraph", name="Bold", area="text", bold=True), automatic=True)
+    for text, bold in paragraphs:
+        document.body.append(odfdo.Paragraph(text, style="Bold" if bold else None))
+    document.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 def _rtf(paragraphs: Sequence[Paragraph]) -> bytes:

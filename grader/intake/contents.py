@@ -17,7 +17,7 @@ from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Sheet
 from handfit.grader.documents.as_sheets import as_sheet
 from handfit.grader.documents.opening import check_file, open_file
-from handfit.grader.intake.readings import Readings
+from handfit.grader.intake.readings import ReadDocuments
 from handfit.grader.intake.responses import Responses
 from handfit.grader.intake.store import key
 from handfit.grader.students.attempts import File, Item
@@ -33,7 +33,7 @@ LEFT_OUT = "you left it out."
 class Contents:
     """Reads files for one assignment, each content only once. `assigned` has the decisions made by hand, by key."""
 
-    def __init__(self, assignment: Assignment, assigned: Mapping[str, str | None], readings: Readings) -> None:
+    def __init__(self, assignment: Assignment, assigned: Mapping[str, str | None], readings: ReadDocuments) -> None:
         self._readings = readings
         self.assignment, self.assigned, self.directory = assignment, assigned, Directory(assignment.students)
         self._sheets: dict[tuple[str, str], Sheet | HandfitError] = {}

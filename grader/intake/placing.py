@@ -13,7 +13,7 @@ from handfit.grader.answers.strays import possible_answers
 from handfit.grader.intake.contents import LEFT_OUT, Contents
 from handfit.grader.intake.editions import with_editions_replaced
 from handfit.grader.intake.readers import moodle
-from handfit.grader.intake.readings import Readings
+from handfit.grader.intake.readings import ReadDocuments
 from handfit.grader.intake.recognising import read_attempts
 from handfit.grader.intake.senders import Owner, Senders
 from handfit.grader.intake.store import key
@@ -34,7 +34,7 @@ class Intake:
         assignment: Assignment,
         deliveries: Iterable[Sequence[File]],
         assigned: Mapping[str, str | None],
-        readings: Readings,
+        readings: ReadDocuments,
     ) -> None:
         self.assignment, self._contents = assignment, Contents(assignment, assigned, readings)
         self.submissions: dict[str, list[Submission]] = defaultdict(list)

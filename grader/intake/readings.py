@@ -6,7 +6,9 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import version
 
+from handfit import core
 from handfit.core.files import disk
 from handfit.core.files.isolated import isolated
 from handfit.grader import answers, documents
@@ -15,16 +17,18 @@ from handfit.grader.documents.document import Box, Document
 from handfit.grader.documents.opening import Reader
 
 READINGS = "readings.json"
+LIBRARIES = ("playa-pdf", "python-docx", "odfdo")
 
 
 @cache
 def _readers() -> str:
     """A digest of the code that reads. Once that changes, as in an upgrade, every file is read afresh."""
-    paths = (path for package in (documents, answers) for path in sorted(Path(*package.__path__).rglob("*.py")))
-    return sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+    paths = (path for package in (core, documents, answers) for path in sorted(Path(*package.__path__).rglob("*.py")))
+    versions = " ".join(map(version, LIBRARIES))
+    return sha256(b"".join(path.read_bytes() for path in paths) + versions.encode()).hexdigest()
 
 
-class Readings:
+class ReadDocuments:
     """Those of the last run in `results`, and any new ones. A file that could not be read is tried on every run."""
 
     def __init__(self, results: Path | None = None) -> None:

@@ -18,6 +18,7 @@ from handfit.grader.students.attempts import Item
 HANDED_OUT = re.compile(r".*(?:worksheet|data(?:-\d+)?)(?:[- ]\(?\d\)?)?\.(?:pdf|html|md|csv)")
 BY_HAND = "Enter its answers with `handfit override`, or leave it out with `handfit assign --ignore`."
 MOST_ASIDES = 200
+UNCLEAR_BOXES = (reasons.DRAWN_IN, reasons.SHOWN_NOT_SAVED, reasons.ACROSS_BOXES)
 
 
 class Choice(NamedTuple):
@@ -104,6 +105,10 @@ def _with_notes(sheet: Sheet, others: Sequence[Item], methods: Sequence[Method])
             for p, text in read.items()
             if not sheet.has(*p)
         }
+        for index, answers in enumerate(item.sheet.answers if item.sheet else ()):
+            unclear = (step for step, answer in answers.items() if answer.doubt in UNCLEAR_BOXES)
+            doubt = Answer("", doubt=reasons.UNCLEAR_BESIDE.format(file=file))
+            doubts |= {(index, step): doubt for step in unclear if not sheet.has(index, step)}
         if not HANDED_OUT.fullmatch(item.source):
             unread = [answer for place, answer in item.sheet.filled.items() if place not in read] if item.sheet else []
             lines = [*unread, *(item.sheet.strays if item.sheet else item.notes or ())]

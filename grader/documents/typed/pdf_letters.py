@@ -15,11 +15,9 @@ from playa.utils import decode_text
 from handfit.grader.answers.sheet_layout import Unread
 from handfit.grader.documents import pdf_pages
 from handfit.grader.documents.document import Rect
-from handfit.grader.documents.pdf_pages import UNKNOWN, Point, around
+from handfit.grader.documents.pdf_pages import UNKNOWN, UNPAINTED, Point, around
 from handfit.grader.documents.typed.blocks import Look, Run, shown_text
 
-UNSEEN = (3, 7)
-"""The modes in which text is not painted, as where a scanner has guessed at it."""
 THIN = 2.5
 """In points, the most that a rule is thick."""
 DOT = 6
@@ -47,7 +45,7 @@ class Letter:
         return (self.left + self.right) / 2
 
     def lies_in(self, rect: Rect) -> bool:
-        return rect[0] <= self.middle <= rect[2] and rect[1] <= self.base + 0.3 * self.size <= rect[3]
+        return pdf_pages.holds(rect, (self.middle, self.base + 0.3 * self.size))
 
 
 class Drawn(NamedTuple):
@@ -67,7 +65,7 @@ def drawn_on(page: Page) -> Drawn:
     lines: list[Rect] = []
     pictures: list[Rect] = []
     for one in page.flatten():
-        if isinstance(one, TextObject) and one.gstate.render_mode not in UNSEEN:
+        if isinstance(one, TextObject) and one.gstate.render_mode not in UNPAINTED:
             glyphs += _letters(one)
         elif isinstance(one, PathObject):
             for rect, is_straight in _strokes(one):

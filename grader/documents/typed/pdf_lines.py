@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, Unread, unread_in
@@ -26,6 +28,7 @@ STRIKES = (0.12, 0.55)
 """Between these heights, a rule strikes a letter out."""
 AXIS = 0.27
 """How far a fraction's bar lies above its line."""
+BASE = attrgetter("base")
 BULLET = re.compile(r"[•◦▪●○■·‣]")
 LIST_NUMBER = re.compile(r"\d{1,2}[.)]")
 
@@ -56,13 +59,20 @@ class Line:
 
 def lines_on(drawn: Drawn) -> list[Line]:
     """From the top of the page."""
-    letters = drawn.letters
+    letters = sorted(drawn.letters, key=BASE)
+    reach = 2 * max((letter.size for letter in letters), default=0)
+
+    def change(rect: Rect, changed: Callable[[list[Letter], Rect], list[Letter]]) -> None:
+        """Only the letters that are about level with something can be changed by it."""
+        level = slice(bisect(letters, rect[1] - reach, key=BASE), bisect(letters, rect[3] + reach, key=BASE))
+        letters[level] = sorted(changed(letters[level], rect), key=BASE)
+
     for rule in drawn.rules:
-        letters = _ruled(letters, rule, drawn.borders)
+        change(rule, partial(_ruled, borders=drawn.borders))
     for rect in [*drawn.annotations.marks, *(typed.rect for typed in drawn.annotations.typed)]:
-        letters = _covered(letters, rect)
+        change(rect, _covered)
     for picture in drawn.pictures:
-        letters = _with_picture(letters, picture)
+        change(picture, _with_picture)
     lines = (_line(group, drawn.borders) for group in _by_line(letters))
     return [line for line in lines if line.cells or line.withdrawn]
 
@@ -75,8 +85,8 @@ def _ruled(letters: list[Letter], rule: Rect, borders: Sequence[Rect]) -> list[L
     if struck := {id(one) for one in near if STRIKES[0] < (height - one.base) / one.size < STRIKES[1]}:
         return [replace(one, struck=True) if id(one) in struck else one for one in letters]
     near = [one for one in near if one.text.strip()]
-    is_border = any(abs(side[0] - left) <= THIN and side[1] - THIN <= height <= side[3] + THIN for side in borders)
-    if is_border or not _is_fraction(near, left, right, height):
+    meets = (abs(side[0] - left) <= THIN and side[1] - THIN <= height <= side[3] + THIN for side in borders)
+    if not _is_fraction(near, left, right, height) or any(meets):
         return letters
     size, gone = max(one.size for one in near), set(map(id, near))
     # What the bar cuts out of a longer line was no part of the fraction, and must be missed there.

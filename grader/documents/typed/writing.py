@@ -14,17 +14,19 @@ from handfit.grader.documents.document import Document
 from handfit.grader.documents.typed.blocks import Block, Body, Paragraph, Table, shown_text, withdrawn_text
 
 TOO_MUCH_TEXT = f"its text is larger than the limit of {MAX_SHEET_BYTES / 10**6:g} MB."
-STEP_NUMBER = re.compile(r"(?:\(|q|question |step )?(\d+)[.):]?", re.IGNORECASE)
+LIST_NUMBER = re.compile(r"(?:\(|q|question |step )?(\d+)[.):]?", re.IGNORECASE)
 LOST_HASH = re.compile(r"^(?:\d+[.)] )?(?=handfit-check:)", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(\d{1,3})(?: ?(?:of|/) ?\d{1,3})?[-–— ]*", re.IGNORECASE)
 PRINTED_BY_BROWSER = re.compile(r"(?:file|https?)://.*|\d+[/.-]\d+[/.-]\d+,? \d+:\d\d(?:\s?[AP]M)?|\S+\.(?:txt|html?)")
 STATEMENT = re.compile(r"\b((?:student )?\w+) ?[:=#] ?(.+?)(?=\s+(?:student )?\w+ ?[:=#]|\s*[|·;,]|$)", re.IGNORECASE)
+STEP_HEADING = re.compile(r"^[| ]*\d+[ |]+[A-Z][^\d:=|\n]{3,80}(?<! by)(?<! about) \d+ points?[| ]*$", re.MULTILINE)
+"""As in `5 Slope 1 point`, but not `3 The mark rises by 2 points`."""
 OWN_DOCUMENTS = {
     re.compile(r"\bWorked solution for |^Worked solution$|· Key · not for students", re.MULTILINE): "a worked solution",
     re.compile(r"\w on .{1,80}: [\d,]+ points from \S"): "a solution from `handfit solve`",
-    re.compile(r"(?:^|[|#·] )Feedback for \S|· Feedback\b", re.MULTILINE): "feedback on marked work",
+    re.compile(r"\bFeedback for .{1,200}?\W+[\d.]+ of \d|· Feedback\b"): "feedback on marked work",
     re.compile(r"\bRounding\.\W+Give answers to |\bTo hand in, type your answers "): "a worksheet with no form",
-    re.compile(r"^[| ]*\d+[ |]+[^\d:=|\n]{4,80} \d+ points?[| ]*$", re.MULTILINE): "a page of a worksheet with no form",
+    STEP_HEADING: "a page of a worksheet with no form",
 }
 """What handfit prints has formulas and worked values under the very labels that answers have."""
 
@@ -140,7 +142,7 @@ def _marked_lines(paragraph: Paragraph) -> tuple[str, list[str]]:
     """A paragraph's lines, with its number if that may be a step's. Any other number or letter is given apart."""
     first, *rest = shown_text(paragraph.runs).splitlines() or [""]
     marker = paragraph.marker.strip()
-    if (number := STEP_NUMBER.fullmatch(marker)) and not paragraph.depth:
+    if (number := LIST_NUMBER.fullmatch(marker)) and not paragraph.depth:
         return "", [f"{number[1]}. {first}", *rest]
     if re.search(r"[A-Za-z\d]", marker) and marker != "o":
         return marker if re.fullmatch(r"\(?[a-zA-Z][.)]", marker) else "◦", [first, *rest]

@@ -17,6 +17,7 @@ from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject
 from students import MISTAKES, Stuck, Student
 
 from handfit.core.assignments.answer_sheet import answer_sheet
+from handfit.core.files.pdf import compile_pdf
 from handfit.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_PAGES
 from handfit.grader.intake import readings
 
@@ -107,6 +108,11 @@ def ink(rect):
     return DictionaryObject({NameObject(name): value for name, value in entries.items()})
 
 
+def scribble(rect):
+    zigzag = [side for turn in range(12) for side in (rect[0] + 4 * turn, rect[1] + 6 + turn % 2 * 7)]
+    return DictionaryObject({**ink(rect), NameObject("/InkList"): ArrayObject([ArrayObject(map(FloatObject, zigzag))])})
+
+
 def lose_value(writer):
     for field in (annotation.get_object() for page in writer.pages for annotation in page.annotations or ()):
         if field.get("/T") == "b":
@@ -157,11 +163,24 @@ def test_what_is_in_doubt_waits_and_the_rest_is_marked(run, issue, case):
         ({"a": ""}, None, {"a": "blank"}),
         ({"a": "", "scratch-table_dx-1": "7"}, None, {"a": "blank"}),
         ({"a": ""}, at("a", ink), {"a": "unreadable"}),
+        ({}, at("a", scribble), {"a": "unreadable"}),
+        ({"a": ""}, at("a", scribble, dx=-200), {"a": "unreadable"}),
+        ({}, at("a", scribble, dx=-200), {}),
         ({"a": "1.23456789012345"}, None, {"a": "unreadable"}),
         ({}, lambda writer: [page.rotate(90) for page in writer.pages], {}),
         ({"a": ""}, lambda writer: [page.rotate(180) for page in writer.pages], {"a": "blank"}),
     ],
-    ids=["blank", "scratch", "ink", "cut off", "on its side", "upside down"],
+    ids=[
+        "blank",
+        "scratch",
+        "ink",
+        "crossed out",
+        "ink beside a blank",
+        "ink beside an answer",
+        "cut off",
+        "on its side",
+        "upside down",
+    ],
 )
 def test_a_printed_copy(run, issue, engines, changes, edit, expected):
     issue(SHORT, count=1, form="pdf")
@@ -290,3 +309,40 @@ def test_a_regrade_opens_no_document_again_unless_its_reading_is_lost_or_stale(r
         kept.write_text(content)
         run("grade", "hw", status=1)
         assert (len(opened), tree("hw/results")["results.json"]) == (times, first["results.json"])
+
+
+def test_pages_that_are_added_to_a_complete_form_are_read(run, issue):
+    issue(SHORT, count=3, form="pdf")
+    classmates = io.BytesIO(filled("s002", "pdfium_flattened"))
+    write("in/s001.pdf", edited(filled("s001"), lambda writer: writer.append(classmates)))
+    correction = io.BytesIO(compile_pdf(f"Correction: the intercept should be {values('s003')['a']}", False, None))
+    write("in/s003.pdf", edited(filled("s003", a="999"), lambda writer: writer.append(correction)))
+    run("grade", "hw", "in", status=1)
+    assert results()["s001"]["status"] == "pending"
+    assert verdicts("s003") == {"a": "unreadable"}
+    run("export", "feedback", "hw")
+    text = "".join(page.extract_text() for page in pypdf.PdfReader("hw/exports/feedback/s001.pdf").pages)
+    assert "s002" not in text
+
+
+def test_a_box_that_is_drawn_in_counts_beside_a_text_sheet(run, issue):
+    issue(SHORT, count=1, form="pdf")
+    write("s001/answers.txt", sheet("s001", a=""))
+    write("s001/worksheet.pdf", edited(issued("s001"), at("a", ink)))
+    run("grade", "hw", "s001", status=1)
+    assert verdicts() == {"a": "unreadable"}
+
+
+def test_a_programs_guess_at_handwriting_is_no_answer(run, issue):
+    issue(SHORT, count=1, form="pdf")
+    page, (left, bottom, _, _) = box(issued("s001"), "a")
+
+    def write_by_hand(writer):
+        content = writer.pages[page].get_contents()
+        stroke = f"{left + 9} {bottom + 9} m {left + 30} {bottom + 12} l S"
+        guess = f"BT 3 Tr /Helv 10 Tf {left + 9} {bottom + 6} Td (4.94) Tj ET"
+        content.set_data(f"q {stroke} {guess} Q\n".encode() + content.get_data())
+        writer.pages[page].replace_contents(content)
+
+    run("grade", "hw", write("mine.pdf", edited(filled("s001", a=""), write_by_hand)), status=1)
+    assert verdicts() == {"a": "unreadable"}
