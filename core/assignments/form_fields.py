@@ -17,7 +17,9 @@ TICK = "="
 """Joins a choice's name to one option's letter, to name that option's tick box."""
 OWN_NAME, OWN_ID = "student-name", "student-id"
 """The blank lines at the top of a worksheet that is not issued by name."""
-TAG = re.compile(r"\{\{([^{}]+)\}\}")
+TAG = re.compile(r"\{\{([^{}\s]+)\}\}")
+OWN_PICTURE = "own-picture"
+"""A page has this tag once for each picture that it was issued with, such as a logo. Any more were pasted on."""
 PAGE_TAG = "handfit:"
 """Starts the first tag of each page. The lines of the answer sheet that say whose it is follow it."""
 

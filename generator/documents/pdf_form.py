@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-from handfit.core.assignments.form_fields import OWN_ID, OWN_NAME, SCRATCH, TICK, page_tag, tag
+from handfit.core.assignments.form_fields import OWN_ID, OWN_NAME, OWN_PICTURE, SCRATCH, TICK, page_tag, tag
 from handfit.core.errors import HandfitError
 from handfit.core.files.pdf import compile_pdf
 from handfit.core.files.rendering import Renderer
@@ -66,7 +66,9 @@ def worksheet(render: Renderer, values: dict[str, Any], owner: str, system_fonts
     font = pdf.add(HELVETICA)
     _add_fields(pdf, places, font)
     for index in range(len(pdf.pages)):
-        tags = _tags([place for place in places if place.page == index], owner.partition("\n")[0] if index else owner)
+        lines = owner.partition("\n")[0] if index else owner
+        own = page_tag(lines) + tag(OWN_PICTURE) * pdf.pictures_on(index)
+        tags = _tags(own, [place for place in places if place.page == index])
         pdf.draw_beneath(index, tags, {"/Helv": font})
     return pdf.saved()
 
@@ -164,9 +166,9 @@ class _Ticks:
         self.off = self.pdf.add_stream(f"/OC /Screen BDC {square} EMC", entries)
 
 
-def _tags(places: Sequence[Place], owner: str) -> str:
-    """A page's own tag, then each box's at two opposite corners. Screen readers and copying pass over them."""
-    texts = [(line, 50.0, 50 - row * TAG_SIZE) for row, line in enumerate(wrap(page_tag(owner), TAG_LINE))]
+def _tags(own: str, places: Sequence[Place]) -> str:
+    """A page's own tags, then each box's at two opposite corners. Screen readers and copying pass over them."""
+    texts = [(line, 50.0, 50 - row * TAG_SIZE) for row, line in enumerate(wrap(own, TAG_LINE))]
     for place in places:
         left, bottom, right, top = place.rect
         texts += [(tag(place.box.field), left, bottom), (tag(place.box.field), right, top)]

@@ -56,6 +56,10 @@ class Update:
     def reference(self, page: int) -> str:
         return f"{self.pages[page].indirect_reference.idnum} 0 R"
 
+    def pictures_on(self, index: int) -> int:
+        drawn = self.pages[index]["/Resources"].get("/XObject", {})
+        return sum(one.get_object()["/Subtype"] == "/Image" for one in drawn.values())
+
     def add_to_catalog(self, entries: Mapping[str, str]) -> None:
         self.put(self._reader.trailer.raw_get("/Root").idnum, _with(self._reader.root_object, entries))
 

@@ -45,11 +45,12 @@ HALF_A_LINE = "its two blanks do not each hold one plain number"
 NO_SUCH_OPTION = "it is not the wording of just one option"
 
 # A box of the PDF form leaves a doubt.
+OTHER_WORKSHEET = "the worksheet is from another assignment, or has data that this one never issued"
 DAMAGED = "the PDF is damaged, and may have lost answers"
 NO_BOX = "its box is not in the PDF, as when a page is left out or the worksheet is another"
 SHOWN_NOT_SAVED = "its box shows text that was not saved as its value"
 DRAWN_IN = "something is drawn or pasted in its box"
-DRAWN_ON = "page {page} has drawing or a picture, which cannot be read"
+DRAWN_ON = "page {page} has drawing, highlighting or a picture, which cannot be read"
 TICK_OUTSIDE = "page {page} has a tick or a cross outside the boxes"
 ACROSS_BOXES = "text lies across the edge of its box"
 CUT_OFF = "its text may be cut off at the edge of its box"

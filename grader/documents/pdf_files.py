@@ -16,7 +16,7 @@ from handfit.grader.documents.document import Document
 from handfit.grader.documents.pdf_forms import read_form
 from handfit.grader.documents.pdf_text import read_text
 
-LOCKED = "the PDF is locked with a password. Save a copy without one."
+LOCKED = "the PDF is protected by a password, for opening or for editing. Save a copy without one."
 STRUCTURE = ("playa.document", "playa.page", "playa.parser", "playa.pdftypes", "playa.xref")
 """The parts of playa that warn of a damaged file. The others warn of odd fonts and colours."""
 

@@ -7,7 +7,16 @@ from collections.abc import Sequence
 
 import playa
 
-from handfit.core.assignments.form_fields import OWN_ID, OWN_NAME, PAGE_TAG, SCRATCH, TICK, lines_in, step_field
+from handfit.core.assignments.form_fields import (
+    OWN_ID,
+    OWN_NAME,
+    OWN_PICTURE,
+    PAGE_TAG,
+    SCRATCH,
+    TICK,
+    lines_in,
+    step_field,
+)
 from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer
 from handfit.grader.documents import pdf_pages
@@ -20,7 +29,7 @@ INSIDE, TOUCHING = 0.4, 0.2
 """The shares of a text's area, or of a smaller box's, at which the text lies in the box, and at which it might."""
 TICK_MARKS = frozenset("xX×✓✔✗✘☑☒●•■48l\ufffd")
 """The last four are how a symbol font's tick, cross and dot can be read."""
-BESIDE = 12
+BESIDE = 40
 """In points, how far above or below a box the writing beside it may be."""
 MOST_STRAYS = 500
 
@@ -42,16 +51,21 @@ def read_form(pdf: playa.Document) -> Document | None:
     lines = [f"{labels[box.name]}: {text}" for box in boxes if box.name in labels for text in box.texts]
     strays = [stray for page in pages for stray in page.strays]
     answers = tuple(box for box in boxes if box.name not in labels)
-    surely_blank = any(page.annotations.fields for page in pages) and not any(box.doubt for box in answers)
+    is_touched = any(box.doubt for box in answers) or any(page.annotations.marks for page in pages)
+    surely_blank = any(page.annotations.fields for page in pages) and not is_touched
     if not surely_blank and not any(box.texts for box in answers):
         strays.insert(0, Answer("", 1, doubt=reasons.NOTHING_TYPED, on_page=True))
     owned = [line for tag in owners for line in lines_in(tag).splitlines()]
     return Document("\n".join(dict.fromkeys([*owned, *lines])), answers, tuple(strays[:MOST_STRAYS]))
 
 
+def _is_wanted(box: Box) -> bool:
+    return box.name != OWN_NAME and not box.name.startswith(SCRATCH)
+
+
 def _is_complete(boxes: Sequence[Box]) -> bool:
     """Whether every answer is in its field, which hides whatever the page has beneath it."""
-    wanted = {step_field(box.name) for box in boxes if box.name != OWN_NAME and not box.name.startswith(SCRATCH)}
+    wanted = {step_field(box.name) for box in boxes if _is_wanted(box)}
     return bool(wanted) and wanted <= {step_field(box.name) for box in boxes if box.texts}
 
 
@@ -72,7 +86,7 @@ class _FormPage:
         corners: dict[str, list[Point]] = defaultdict(list)
         for tag, point in content.tags:
             corners[tag].append(point)
-        known = {*own_tags, *(box.name for box in self.boxes)}
+        known = {*own_tags, OWN_PICTURE, *(box.name for box in self.boxes)}
         for name, points in corners.items():
             if name not in known:
                 pairs = zip(points[::2], points[1::2], strict=False)
@@ -82,8 +96,9 @@ class _FormPage:
         for place, box in enumerate(self.boxes):
             if _is_drawn_in(box, content):
                 self._doubt(place, reasons.DRAWN_IN)
-        is_added = not own_tags and (content.points or content.pictures)
-        if is_added or any(_is_written_beside(box, content) for box in self.boxes):
+        is_added = not own_tags and content.points
+        is_pasted_on = len(content.pictures) > len(corners[OWN_PICTURE])
+        if is_added or is_pasted_on or any(_is_level(box, content.pen, BESIDE) for box in self._unanswered()):
             self._stray("", reasons.DRAWN_ON.format(page=self.number))
         return own_tags
 
@@ -96,8 +111,15 @@ class _FormPage:
             for place, box in enumerate(self.boxes):
                 if _shared(mark, box.rect) >= TOUCHING:
                     self._doubt(place, reasons.DRAWN_IN)
-        if self.annotations.marks:
+        # Drawing on a page whose steps are all answered, as on the grid for a plot, answers nothing else.
+        unanswered = self._unanswered()
+        is_highlighted = any(_is_level(box, self.annotations.highlights, 0) for box in unanswered)
+        if is_highlighted or (self.annotations.marks and (unanswered or not self.boxes)):
             self._stray("", reasons.DRAWN_ON.format(page=self.number))
+
+    def _unanswered(self) -> list[Box]:
+        answered = {step_field(box.name) for box in self.boxes if box.texts}
+        return [box for box in self.boxes if _is_wanted(box) and step_field(box.name) not in answered]
 
     def _put(self, typed: Typed, is_stray: bool) -> None:
         """A text is taken whole or not at all, so that a minus sign just outside a box is never lost."""
@@ -146,20 +168,20 @@ def _shared(one: Rect, other: Rect) -> float:
 
 
 def _is_drawn_in(box: Box, content: Content) -> bool:
-    """In a box that has text, only a pen's strokes count, since a viewer may draw a list's arrow or a tick's dot."""
+    """In a box that has text, only a pen's strokes count. A viewer may draw its own dot in a box that is ticked."""
     left, bottom, right, top = box.rect
     edge = EDGE * min(right - left, top - bottom)
     inner = left + edge, bottom + edge, right - edge, top - edge
+    if any(_shared(inner, stroke) for stroke in content.pen):
+        return not (box.texts and TICK in box.name)
     if box.texts:
-        return TICK not in box.name and any(holds(inner, point) for point in content.pen)
+        return False
     return any(holds(inner, point) for point in content.points) or any(_shared(inner, one) for one in content.pictures)
 
 
-def _is_written_beside(box: Box, content: Content) -> bool:
-    """Whether a pen has been anywhere level with an empty box. The worksheet's own curves are in its plots."""
-    if box.texts or TICK in box.name or box.name.startswith(SCRATCH) or box.name in (OWN_ID, OWN_NAME):
-        return False
+def _is_level(box: Box, places: Sequence[Rect], reach: float) -> bool:
+    """Whether anything is within `reach` of being level with a box. On a page that is turned, a box stands on end."""
     left, bottom, right, top = box.rect
-    if right - left > top - bottom:
-        return any(bottom - BESIDE <= y <= top + BESIDE for _, y in content.pen)
-    return any(left - BESIDE <= x <= right + BESIDE for x, _ in content.pen)
+    if right - left > 0.9 * (top - bottom):
+        return any(one[1] <= top + reach and bottom - reach <= one[3] for one in places)
+    return any(one[0] <= right + reach and left - reach <= one[2] for one in places)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from playa import Page, resolve
@@ -20,13 +21,16 @@ Point = tuple[float, float]
 WORKSHEET_FONTS = re.compile("Libertinus|NewCM|NewComputerModern|DejaVuSansMono")
 """Typst's own fonts. Text in any other was not printed by handfit."""
 SHOWS_TEXT = re.compile(rb"(?:\(\s*[^\s)][^)]*\)|<[0-9A-Fa-f]+>)[^\n]{0,20}?T[jJ]")
-NOT_DRAWING = frozenset(["Widget", "Link", "Popup", "FreeText", "Text", "Highlight", "Underline"])
+HIGHLIGHTS = ("Highlight", "Underline", "Squiggly")
+NOT_DRAWING = ("Widget", "Link", "Popup", "FreeText", "Text", *HIGHLIGHTS)
 HIDDEN = 2 | 32
 """The flags of an annotation that is hidden, or not shown on a screen."""
 UNPAINTED = (3, 7)
 """The modes in which text is not painted, as where a program has guessed at handwriting."""
-PLAIN_SHAPE = 5
-"""The most segments of a line, a triangle or a rectangle."""
+BUTTON = re.compile(r"(?:ml{2,5}h?)+")
+"""The segments of the filled shapes from which a viewer draws a list's button: its face, bevels and arrow."""
+SLANT = 0.5
+"""In points, how far a line must be from level and from upright to be slanted."""
 DEEPEST_FIELD = 10
 UNKNOWN = "\ufffd"
 
@@ -62,18 +66,19 @@ class Annotations(NamedTuple):
     typed: list[Typed]
     notes: list[str]
     marks: list[Rect]
+    highlights: list[Rect]
 
 
 class Content(NamedTuple):
     """`tags` has each tag with where it starts. `points` are those that anything is drawn through.
 
-    Those of curves and long zigzags are in `pen` too.
+    `pen` has the place of each curve and slanted line. Outside its plots, a worksheet has none.
     """
 
     tags: list[tuple[str, Point]]
     typed: list[Typed]
     points: list[Point]
-    pen: list[Point]
+    pen: list[Rect]
     pictures: list[Rect]
 
 
@@ -91,7 +96,7 @@ def is_hidden(annotation: Annotation) -> bool:
 
 
 def annotations_of(page: Page) -> Annotations:
-    found = Annotations([], [], [], [])
+    found = Annotations([], [], [], [], [])
     for one in page.annotations:
         rect = around([one.rect[:2], one.rect[2:]])
         if one.type == "Widget":
@@ -106,6 +111,8 @@ def annotations_of(page: Page) -> Annotations:
             found.marks.append(rect)
         if one.type not in NOT_DRAWING:
             found.marks.extend(_strokes(one) or [rect])
+        elif one.type in HIGHLIGHTS:
+            found.highlights.append(rect)
     return found
 
 
@@ -163,14 +170,14 @@ def first_tag(page: Page) -> str | None:
 def content(page: Page) -> Content:
     glyphs: list[GlyphObject] = []
     points: list[Point] = []
-    pen: list[Point] = []
+    pen: list[Rect] = []
     pictures: list[Rect] = []
     for one in page.flatten():
         if isinstance(one, TextObject) and one.gstate.render_mode not in UNPAINTED:
             glyphs += (glyph.finalize() for glyph in one)  # type: ignore[misc]
-        elif isinstance(one, PathObject):
-            points += (own := [point for segment in one.segments for point in segment.points])
-            pen += own if _is_freehand(one) else []
+        elif isinstance(one, PathObject) and not _is_button(one):
+            points += (point for segment in one.segments for point in segment.points)
+            pen += _freehand(one)
         elif isinstance(one, ImageObject) and one.bbox:
             pictures.append(one.bbox)
     owners = [glyph for glyph in glyphs for _ in glyph.text or UNKNOWN]
@@ -180,9 +187,16 @@ def content(page: Page) -> Content:
     return Content(tags, list(_pieces([glyph for glyph in glyphs if id(glyph) not in in_tags])), points, pen, pictures)
 
 
-def _is_freehand(path: PathObject) -> bool:
-    operators = "".join(segment.operator for segment in path.segments)
-    return any(re.search("[cvy]", stroke) or len(stroke) > PLAIN_SHAPE for stroke in operators.split("m"))
+def _is_button(path: PathObject) -> bool:
+    return not path.stroke and bool(BUTTON.fullmatch("".join(segment.operator for segment in path.segments)))
+
+
+def _freehand(path: PathObject) -> Iterator[Rect]:
+    segments = [segment for segment in path.segments if segment.points]
+    for before, segment in pairwise(segments):
+        left, bottom, right, top = rect = around([before.points[-1], *segment.points])
+        if segment.operator != "m" and (segment.operator != "l" or min(right - left, top - bottom) > SLANT):
+            yield rect
 
 
 def _pieces(glyphs: Sequence[GlyphObject]) -> Iterator[Typed]:

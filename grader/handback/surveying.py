@@ -15,6 +15,8 @@ from handfit.grader.documents.document import Document, Rect
 from handfit.grader.documents.opening import open_file
 from handfit.grader.handback.frames import LONG_SIDE, MARGIN, Frame, turn_of
 
+TICKED = "●"
+"""Beside marks, a cross would read as wrong and a tick as right."""
 TEXTS_SAMPLED = 30
 LONGEST_TYPED = 3000
 MOST_TYPED = 500_000
@@ -75,7 +77,7 @@ def _page(page: playa.Page, has_boxes: bool) -> Page:
 
 def _entered(field: pdf_pages.Field) -> list[Entry]:
     if letter := field.name.partition(TICK)[2]:
-        return [Entry("X", field.rect)] if letter in field.values else []
+        return [Entry(TICKED, field.rect)] if letter in field.values else []
     return [Entry(text, field.rect) for text in field.values]
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cached_property, partial
 
+from handfit.core.assignments.answer_sheet import read_token
 from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
 from handfit.core.errors import HandfitError
@@ -12,6 +14,7 @@ from handfit.core.limits import MAX_SHEET_BYTES, MAX_STUDENTS
 from handfit.core.tables.tables import Table, parse_tables
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.sheet_files import check_text_file, page_text, suffix
 from handfit.grader.answers.sheet_reading import read_sheet
 from handfit.grader.answers.sheets import Sheet
@@ -112,10 +115,28 @@ class Contents:
     def _sheet(self, file: File) -> Sheet:
         _check_taken(file)
         check_file(file.name, file.size)
-        methods = self.assignment.methods
-        return _once(
-            self._sheets, file, lambda content: as_sheet(open_file(file.name, content, self._readings.read), methods)
-        )
+        return _once(self._sheets, file, partial(self._opened, file.name))
+
+    def _opened(self, name: str, content: bytes) -> Sheet:
+        document = open_file(name, content, self._readings.read)
+        sheet = as_sheet(document, self.assignment.methods)
+        if document.boxes and not self._was_issued(document.text):
+            doubts = {place: one._replace(doubt=reasons.OTHER_WORKSHEET) for place, one in sheet.filled.items()}
+            return sheet.with_answers(doubts)
+        return sheet
+
+    def _was_issued(self, lines: str) -> bool:
+        """Whether a form has data of this assignment. An exam's form does not say, and is taken to."""
+        try:
+            (holder,) = read_token(lines).students
+        except HandfitError, ValueError:
+            return True
+        return _numbers(holder) in self._issued
+
+    @cached_property
+    def _issued(self) -> set[str]:
+        assignment = self.assignment
+        return set(map(_numbers, (*assignment.students, *assignment.replaced, *assignment.versions)))
 
     def tables(self, file: File) -> list[Table]:
         """A file's tables. Each is named only by its tab, if there are several, to follow the name of the file."""
@@ -127,6 +148,10 @@ class Contents:
         if tables[0].uncalculated:
             raise HandfitError("it has formulas that were never worked out. Open it in a spreadsheet, and save it.")
         return tables
+
+
+def _numbers(holder: Student) -> str:
+    return repr([(problem.x, problem.y, sorted(problem.given.items())) for problem in holder.problems])
 
 
 def unread(item: Item, error: HandfitError) -> Item:

@@ -19,7 +19,7 @@ LOST_HASH = re.compile(r"^(?:\d+[.)] )?(?=handfit-check:)", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?)?(\d{1,3})(?: ?(?:of|/) ?\d{1,3})?[-–— ]*", re.IGNORECASE)
 PRINTED_BY_BROWSER = re.compile(r"(?:file|https?)://.*|\d+[/.-]\d+[/.-]\d+,? \d+:\d\d(?:\s?[AP]M)?|\S+\.(?:txt|html?)")
 STATEMENT = re.compile(r"\b((?:student )?\w+) ?[:=#] ?(.+?)(?=\s+(?:student )?\w+ ?[:=#]|\s*[|·;,]|$)", re.IGNORECASE)
-STEP_HEADING = re.compile(r"^[| ]*\d+[ |]+[A-Z][^\d:=|\n]{3,80}(?<! by)(?<! about) \d+ points?[| ]*$", re.MULTILINE)
+STEP_HEADING = re.compile(r"^[| ]*\d+[ |]+[^\d:=|\n]{4,80}(?<! by)(?<! about) \d+ points?[| ]*$", re.MULTILINE)
 """As in `5 Slope 1 point`, but not `3 The mark rises by 2 points`."""
 OWN_DOCUMENTS = {
     re.compile(r"\bWorked solution for |^Worked solution$|· Key · not for students", re.MULTILINE): "a worked solution",

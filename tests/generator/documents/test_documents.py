@@ -18,7 +18,10 @@ MARKUP = '<script>x</script> #panic("no") *b* $x$ [l](u) | \\ " {{ 7*7 }} `c` @r
 
 
 def pages(path):
-    return [" ".join(TAG.sub("", page.extract_text()).split()) for page in PdfReader(path).pages]
+    return [
+        " ".join(re.sub(r"(?s)\{\{handfit:.*?\}\}", "", TAG.sub("", page.extract_text())).split())
+        for page in PdfReader(path).pages
+    ]
 
 
 def text_of(path):

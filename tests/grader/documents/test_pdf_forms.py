@@ -11,7 +11,7 @@ import pypdf
 import pytest
 import viewers
 from filling import box, edited, filled, issued, values
-from helpers import key, results, scores, sheet, student, tree, write
+from helpers import ROOT, key, results, scores, sheet, student, tree, write
 from pypdf import annotations
 from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject, TextStringObject
 from students import MISTAKES, Stuck, Student
@@ -19,10 +19,12 @@ from students import MISTAKES, Stuck, Student
 from handfit.core.assignments.answer_sheet import answer_sheet
 from handfit.core.files.pdf import compile_pdf
 from handfit.core.limits import MAX_DOCUMENT_BYTES, MAX_DOCUMENT_PAGES
+from handfit.grader.documents.opening import open_file
 from handfit.grader.intake import readings
 
 NUMBERS = ["mean_x", "mean_y", "ss_x", "sp", "b", "a", "ssr", "sse", "se_b", "t_b"]
 EVERY_KIND = f"n: 6\ny_hat_at: [2.5, 2.75, -3]\nsteps: [table, {', '.join(NUMBERS)}, line, y_hat, anova, p_b, decision, meaning_b]\n"
+PHOTO = '#image(bytes(range(16)), format: (encoding: "luma8", width: 4, height: 4), width: 1cm)'
 SHORT = "n: 5\nlayout: compact\nsteps: [ss_x, sp, b, a, decision, meaning_b]\n"
 
 
@@ -113,6 +115,16 @@ def scribble(rect):
     return DictionaryObject({**ink(rect), NameObject("/InkList"): ArrayObject([ArrayObject(map(FloatObject, zigzag))])})
 
 
+def highlight(rect):
+    left, bottom, right, top = rect
+    corners = ArrayObject(map(FloatObject, (left, top, right, top, left, bottom, right, bottom)))
+    return annotations.Highlight(rect=rect, quad_points=corners)
+
+
+def paste_photo(writer):
+    writer.pages[0].merge_page(pypdf.PdfReader(io.BytesIO(compile_pdf(PHOTO, False, None))).pages[0])
+
+
 def lose_value(writer):
     for field in (annotation.get_object() for page in writer.pages for annotation in page.annotations or ()):
         if field.get("/T") == "b":
@@ -142,6 +154,9 @@ CASES = {
     "ink in a blank box": (lambda: {"a": ""}, lambda: at("a", ink), {"a": "unreadable"}),
     "ink over an answer": (dict, lambda: at("a", ink), {"a": "unreadable"}),
     "ink beside a full box": (dict, lambda: at("a", ink, dx=-200), {}),
+    "an option highlighted": (lambda: {"meaning_b": ""}, lambda: at("meaning_b-letter", highlight, dx=-300), {"meaning_b": "unreadable"}),
+    "a highlight beside an answer": (lambda: {"ss_x": ""}, lambda: at("a", highlight, dx=-300), {"ss_x": "blank"}),
+    "a photo pasted on": (lambda: {"a": ""}, lambda: paste_photo, {"a": "unreadable"}),
     "a value that was not saved": (dict, lambda: lose_value, {"b": "unreadable"}),
 }  # fmt: skip
 
@@ -164,7 +179,7 @@ def test_what_is_in_doubt_waits_and_the_rest_is_marked(run, issue, case):
         ({"a": "", "scratch-table_dx-1": "7"}, None, {"a": "blank"}),
         ({"a": ""}, at("a", ink), {"a": "unreadable"}),
         ({}, at("a", scribble), {"a": "unreadable"}),
-        ({"a": ""}, at("a", scribble, dx=-200), {"a": "unreadable"}),
+        ({"a": ""}, at("a", ink, dx=-200), {"a": "unreadable"}),
         ({}, at("a", scribble, dx=-200), {}),
         ({"a": "1.23456789012345"}, None, {"a": "unreadable"}),
         ({}, lambda writer: [page.rotate(90) for page in writer.pages], {}),
@@ -346,3 +361,47 @@ def test_a_programs_guess_at_handwriting_is_no_answer(run, issue):
 
     run("grade", "hw", write("mine.pdf", edited(filled("s001", a=""), write_by_hand)), status=1)
     assert verdicts() == {"a": "unreadable"}
+
+
+@pytest.mark.parametrize("ticked", ["", "A"])
+def test_a_tick_by_pen_waits_on_a_printed_copy(run, issue, engines, ticked):
+    issue(SHORT, count=1, form="pdf")
+    form = filled("s001", meaning_b=ticked)
+    last = pypdf.PdfReader(io.BytesIO(form)).get_fields()["meaning_b"]["/Kids"][-1].get_object()
+    left, bottom, right, top = last["/Rect"]
+    tick = ArrayObject([ArrayObject(map(FloatObject, (left, bottom + 4, left + 3, bottom, right + 3, top + 3)))])
+    pen = DictionaryObject({**ink((left, bottom, right + 3, top + 3)), NameObject("/InkList"): tick})
+    page = box(form, "meaning_b-letter")[0]
+    run(
+        "grade", "hw", write("mine.pdf", viewers.printed(edited(form, lambda w: w.add_annotation(page, pen)))), status=1
+    )
+    assert verdicts() == {"meaning_b": "unreadable"}
+
+
+def test_a_logo_a_printed_plot_and_drawing_on_the_grid_leave_a_blank_blank(run, issue):
+    write(
+        "mine/worksheet.typ", '{% extends "handfit/worksheet.typ" %}{% block instructions %}' + PHOTO + "{% endblock %}"
+    )
+    issue("show: [table, scatter, grid]\nsteps: [b, a]\n", "--templates", "mine", count=1, form="pdf")
+    form = edited(filled("s001", a=""), lambda writer: writer.add_annotation(0, ink((200, 100, 260, 130))))
+    run("grade", "hw", write("mine.pdf", form))
+    assert verdicts() == {"a": "blank"}
+
+
+def test_the_worksheet_of_another_issue_waits(run, issue):
+    issue(SHORT, count=1, form="pdf")
+    write("mine.pdf", filled("s001"))
+    run("generate", "ex.yaml", "--count", 1, "--seed", 2, "--out", "other", "--format", "none")
+    assert "from another assignment" in " ".join(run("grade", "other", "mine.pdf", status=1).out.split())
+    assert results("other")["s001"]["status"] == "pending"
+
+
+@pytest.mark.parametrize("exercise", [path.stem for path in sorted((ROOT / "exercises").glob("*.yaml"))])
+def test_each_bundled_worksheet_is_read_with_its_blanks_once_flattened(run, issue, exercise):
+    """Nothing that a worksheet prints is taken for something that a student added."""
+    issue(exercise, count=1, form="pdf")
+    right = values("s001")
+    kept = {name: text for number, (name, text) in enumerate(right.items()) if number == 2}
+    document = open_file("mine.pdf", viewers.pdfium_flattened([(issued("s001"), kept)])[0])
+    assert (document.strays, [box for box in document.boxes if box.doubt]) == ((), [])
+    assert {box.name: box.texts[0] for box in document.boxes if box.texts} == kept
