@@ -28,7 +28,7 @@ from handfit.generator.documents.formulas import on_the_way, prints_formula
 from handfit.generator.documents.stories import story_paragraphs
 from handfit.generator.regression.anova_table import anova_table
 from handfit.generator.regression.givens import Block, given_blocks
-from handfit.generator.regression.instructions import rounding_rule, settings_note
+from handfit.generator.regression.instructions import bounds_rule_in_words, rounding_rule, settings_note
 from handfit.generator.regression.lookup_tables import LookupTables
 from handfit.generator.regression.plots import Picture, printed_plots
 from handfit.generator.regression.sizes import sample_size
@@ -77,7 +77,7 @@ class QuestionWriter:
             numbers=[method.step_numbers[step.id] for step in steps],
             scratch=[scratch[step.id] for step in steps],
             choices=[_lettered_options(method, problem, step) for step in steps],
-            asks_probability=any(step.kind is Kind.PROBABILITY for step in steps),
+            asks_probability=asks_probability(method), bounds_rule=bounds_rule_in_words(),
             givens=[_given(method, block) for block in given_blocks(exercise, problem)],
             plots=[(plot.name, plot.description) for plot in plots],
             anova=_anova(exercise, problem, blanks),
@@ -89,6 +89,10 @@ class QuestionWriter:
             raise HandfitError(f"{self.template} must print the blank of each step just once.", self.own)
         heading = f"<p><small>{code_line(variant.code, printed)}</small></p>\n"
         return Question(xml_text(heading + text), {number: by_number[number] for number in printed}, plots)
+
+
+def asks_probability(method: Method) -> bool:
+    return any(step.kind is Kind.PROBABILITY for step in steps_with_blanks(method))
 
 
 def xml_text(text: str) -> str:

@@ -14,6 +14,7 @@ from handfit.core.files.disk import PathLike
 from handfit.core.files.parallel import Progress, in_parallel, quietly
 from handfit.generator.documents.quiz_questions import (
     QuestionWriter,
+    asks_probability,
     left_out_notes,
     quiz_variants,
     without_class,
@@ -29,6 +30,10 @@ ESCAPES = {"{": "&#123;"}
 OWN_SCORE = (
     "Moodle marks each blank alone, so it gives no credit for following from an earlier error. For that credit, give "
     "`handfit grade` the quiz's Responses report, downloaded with the box 'question text' ticked."
+)
+BOUNDS = (
+    "Students may give a p-value as a bound in words, which Moodle scores 0 and only `handfit grade` marks. "
+    "Set the quiz to 'Deferred feedback', so that they can submit one."
 )
 
 
@@ -73,4 +78,5 @@ def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Pr
     ElementTree.indent(quiz)
     path = destination(folder, out, "moodle.xml")
     disk.replace(path, ElementTree.tostring(quiz, "UTF-8", xml_declaration=True))
-    return Exported(path, [OWN_SCORE, *left_out_notes(assignment, SERVICE)])
+    bounds = [BOUNDS] if any(map(asks_probability, assignment.methods)) else []
+    return Exported(path, [OWN_SCORE, *bounds, *left_out_notes(assignment, SERVICE)])

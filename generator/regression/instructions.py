@@ -22,6 +22,11 @@ FIRST_RULE = (
     "keep {extra} more decimals there."
 )
 """The rule of an assignment that version 0.1.0 issued."""
+BOUNDS_RULE = "For a p-value you may give {smallest}, or the two neighbouring table columns that it lies between."
+BOUNDS_IN_WORDS = (
+    "Type those as in “between 0.005 and 0.01”. If it is above every column, type “more than” and the largest. "
+    "Use words, and no less-than sign."
+)
 LIMITS = {"ci_b_low", "ci_b_high", "ci_a_low", "ci_a_high", "ci_y_low", "ci_y_high", "pi_low", "pi_high", "t_ci"}
 
 
@@ -114,8 +119,13 @@ def _digits(asked: Precision) -> str:
 
 def _bounds_rule(method: Method) -> str:
     if any(step.kind is Kind.PROBABILITY for step in method.asked):
-        return "For a p-value you may give < .001, or the two neighbouring table columns that it lies between."
+        return BOUNDS_RULE.format(smallest="< .001")
     return ""
+
+
+def bounds_rule_in_words() -> str:
+    """For a quiz, whose report can lose all that follows a less-than sign."""
+    return paragraph(BOUNDS_RULE.format(smallest="“less than 0.001”"), BOUNDS_IN_WORDS)
 
 
 def settings_note(exercise: Exercise) -> str:

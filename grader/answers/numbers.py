@@ -41,6 +41,8 @@ NOT_A_UNIT = re.compile(
 STATEMENT = re.compile(r"\d(?: ?%)?\** +(?!x\b)[^\W\d]|[<>;]|, |\d.*(?:[^*×·+ ] +|[|&:])[^\W\d]\w*$")
 """What a calculation does not hold, once its brackets are taken out."""
 COMPARISON = re.compile(r" ?([<>])=? ?")
+ONE_END = r"(?:p(?:[- ]value)? ?(?:is )?)?([<>])=? ?(\d*[.,]?\d+%?)"
+BOTH_ENDS = re.compile(rf"{ONE_END}(?:[,;]? (?:and|but|&) |[,;] ?| ){ONE_END}\.?")
 
 
 def tidy(text: str) -> str:
@@ -174,8 +176,7 @@ def read_bound(text: str) -> Bound | None:
     """A p-value given as `< .001`, `.01 < p < .02` or `between .01 and .02`. None if the text is no bound."""
     if PLAIN.fullmatch(text):
         return None
-    text = re.sub(r"(?:less|smaller|lower) than|below|under", "<", tidy(text))
-    text = re.sub(r"(?:greater|more|larger|higher) than|above", ">", text)
+    text = _with_signs(text)
     if between := re.fullmatch(r"(?:p[a-z_ -]*?=? ?)?(?:between )?([\d.,%]+)(?: and | to | ?- ?)([\d.,%]+)", text):
         return Bound(*sorted(_probability(end) for end in between.groups()))
     parts = COMPARISON.split(text)
@@ -191,6 +192,24 @@ def read_bound(text: str) -> Bound | None:
             return None
         right, sign = left, ">" if sign == "<" else "<"
     return Bound(0, _probability(right)) if sign == "<" else Bound(_probability(right), 1)
+
+
+def read_both_ends(text: str) -> Bound | None:
+    """A bound that is given as two comparisons. None if they leave nothing between them.
+
+    >>> read_both_ends("greater than .005 and less than .01")
+    Bound(low=0.005, high=0.01)
+    """
+    if PLAIN.fullmatch(text) or not (found := BOTH_ENDS.fullmatch(_with_signs(text))) or found[1] == found[3]:
+        return None
+    ends = {found[1]: _probability(found[2]), found[3]: _probability(found[4])}
+    return Bound(ends[">"], ends["<"]) if ends[">"] < ends["<"] else None
+
+
+def _with_signs(text: str) -> str:
+    """A bound with signs for its words, and without the quotation marks in which instructions show one."""
+    text = re.sub(r"(?:less|smaller|lower) than|below|under", "<", tidy(text).strip('"“”'))
+    return re.sub(r"(?:greater|more|larger|higher) than|above", ">", text)
 
 
 def before_comparison(text: str) -> str:

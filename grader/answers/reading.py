@@ -28,6 +28,7 @@ from handfit.grader.answers.numbers import (
     before_comparison,
     is_blank,
     other_meanings,
+    read_both_ends,
     read_bound,
     read_number,
     split_cells,
@@ -66,6 +67,8 @@ def read_answer(method: Method, step: Step, text: str, problem: Problem) -> Read
                 meanings = [Written(abs(value), decimals) for value, decimals in meanings]
             return Number(meanings)
         case Kind.PROBABILITY:
+            if bound := read_both_ends(text):
+                return bound
             text = without_notes(text, step, method)
             return read_bound(text) or Number(read_number(before_comparison(text), step.kind))
         case Kind.COLUMN:

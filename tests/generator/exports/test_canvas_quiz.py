@@ -63,7 +63,7 @@ def test_the_manifest_lists_every_file_and_each_question_has_its_own_plot(run, i
     [
         ("output: r\nsteps: [t_b, decision, meaning_b]", ["<pre>Call:", "Critical values of t", "type “reject” or “do not reject”", "(type the letter)", "<p>(D) "]),
         ("output: excel\ngiven: [n, ssr, ss_y]\nsteps: [anova, f_crit]", ["Observations", "Complete the analysis", "<td>[blank002]</td>", "Critical values of F"]),
-        ("steps: [line, p_b]", ["intercept [blank001] slope [blank002]", "Give a bound in words"]),
+        ("steps: [line, p_b]", ["intercept [blank001] slope [blank002]", "two neighbouring table columns"]),
         ("steps: [{id: gain, ask: 'What do three more add?', formula: 3 * b}]", ["What do three more add? gain: [blank001]"]),
     ],
 )  # fmt: skip

@@ -431,3 +431,26 @@ def test_the_code_of_a_stored_data_set_never_changes(run):
     shutil.copytree(ROOT / "tests/format1", "hw")
     run("export", "moodle", "hw")
     assert "Data set 470640e20a75 (steps" in Path("hw/exports/moodle.xml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "bounds"),
+    [
+        ("given: {t_b: 3.84, df: 6}", ["“between 0.005 and 0.01”", "greater than .005 and less than .01", "less than 0,01, more than 0,005", "p > .005 but p < .01"]),
+        ("given: {t_b: 3.5, df: 6}\ntails: 1", ["between 0.005 and 0.01"]),
+        ("given: {t_b: 9, df: 6}", ["less than 0.001", "“less than 0.001”"]),
+        ("given: {t_b: 0.3, df: 6}", ["more than .5"]),
+    ],
+)  # fmt: skip
+def test_a_p_value_that_is_typed_as_the_question_says_earns_full_marks(quiz, exercise, bounds):
+    text = quiz.post(f"{exercise}\nsteps: [p_b]").groups[0][0].html
+    assert all(words in text for words in ("“less than 0.001”", "neighbouring table", "“between 0.005 and 0.01”"))
+    assert ("Submit them anyway" in text) == (quiz.service.export == "moodle")
+    quiz.grade(*(quiz.sitting(who, 0, {0: bound}) for who, bound in enumerate(bounds)))
+    assert list(scores().values())[: len(bounds)] == [1] * len(bounds)
+
+
+@pytest.mark.parametrize("bound", ["more than .01 and less than .005", "less than .01 and less than .05", "more than .005 or less than .01"])  # fmt: skip
+def test_two_comparisons_that_make_no_bound_wait(canvas, bound):
+    canvas.post("given: {t_b: 3.84, df: 6}\nsteps: [p_b]").grade(canvas.sitting(0, 0, {0: bound}), status=1)
+    assert verdicts() == [DOUBT]
