@@ -8,7 +8,7 @@ from handfit.grader.answers.numbers import Unreadable, is_blank
 from handfit.grader.answers.reading import read_answer
 from handfit.grader.answers.sheets import Place
 from handfit.grader.intake.placing import Intake
-from handfit.grader.reports.score_table import ScoreRow, answer_code
+from handfit.grader.reports.score_table import ScoreRow, answer_code, typed_answer
 from handfit.grader.students import whole_work
 from handfit.grader.students.accounting import Marked
 from handfit.grader.students.corrections import Corrections, Override, Ruling
@@ -54,11 +54,12 @@ class Overrider:
         if first.score != row.score:
             raise HandfitError(f"{quote(who.id)} has another score for {row.step} on line {first.line}. Keep just one.")
         if row.code and not isinstance(target, str):
-            now = next((one.answer(target).as_typed for one in self._marks(who)), "")
-            if row.code != answer_code(who.id, now):
+            work = next((one.submission for one in self._marks(who)), None)
+            if row.code != answer_code(who.id, work, target):
+                now = "that of another attempt at the quiz" if work and work.hides(target) else ""
                 raise HandfitError(
                     f"the answer of {quote(who.id)} is not the one that this row was exported with: it is now "
-                    f"{quote(now, 200)}. Mark that, and empty the row's `code`."
+                    f"{now or quote(typed_answer(work, target), 200)}. Mark that, and empty the row's `code`."
                 )
         self.set(row.student, row.step, row.score, row.comment, None)
 

@@ -7,11 +7,9 @@ from handfit.core.errors import HandfitError
 from handfit.core.files import disk
 from handfit.core.files.disk import PathLike
 from handfit.core.tables.tables import xlsx_bytes
-from handfit.grader.answers.sheets import NO_ANSWER, Place
-from handfit.grader.grading import Graded, grade
+from handfit.grader.grading import grade
 from handfit.grader.reports.parts_by_hand import parts_by_hand
 from handfit.grader.reports.score_table import marking_rows
-from handfit.grader.results.records import StudentResult
 
 LONGEST_TAB_NAME = 31
 
@@ -29,18 +27,11 @@ def export_marking(folder: PathLike, out: PathLike | None = None) -> Exported:
         raise HandfitError("no work has been marked yet. Give it to `handfit grade` first.", folder)
     tabs: dict[str, Sequence[Sequence[object]]] = {}
     for number, part in enumerate(parts, 1):
-        typed = {result.id: _typed(graded, result, part.place) for result, _ in part.results}
-        tabs[f"{number} {part.step.id}"[:LONGEST_TAB_NAME]] = marking_rows(part, typed)
+        counted = {result.id: graded.counted(result) for result, _ in part.results}
+        tabs[f"{number} {part.step.id}"[:LONGEST_TAB_NAME]] = marking_rows(part, counted)
     tabs["Guides"] = [
         ["step", "points", "question", "guide"],
         *([part.label, part.points, part.step.title, part.step.guide] for part in parts),
     ]
     disk.replace(path, xlsx_bytes(tabs, prose=("answer", "comment", "question", "guide")))
     return Exported(path, [f"Fill in the scores, then run: handfit override {folder} --scores {path}"])
-
-
-def _typed(graded: Graded, result: StudentResult, place: Place) -> str:
-    submission = graded.counted(result)
-    return (
-        submission.sheet.answers[place[0]].get(place[1], NO_ANSWER).as_typed if submission and submission.sheet else ""
-    )

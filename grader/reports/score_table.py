@@ -1,7 +1,7 @@
 """The workbook in which parts are marked by hand: its rows as they are written, and as they are read back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,9 @@ from typing import NamedTuple
 from handfit.core.errors import HandfitError
 from handfit.core.tables.tables import HEADER_WITHIN, Table, heading_key, read_tables
 from handfit.core.text.safe import quote
+from handfit.grader.answers.sheets import NO_ANSWER, Place
 from handfit.grader.reports.parts_by_hand import PartByHand
+from handfit.grader.students.attempts import Submission
 from handfit.grader.students.overrides import SCORED
 
 NEEDED = ("id", "step", "score")
@@ -28,21 +30,32 @@ class ScoreRow(NamedTuple):
     code: str
 
 
-def answer_code(student: str, answer: str) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+def typed_answer(submission: Submission | None, place: Place) -> str:
+    sheet = submission.sheet if submission else None
+    return sheet.answers[place[0]].get(place[1], NO_ANSWER).as_typed if sheet else ""
+
+
+def answer_code(student: str, submission: Submission | None, place: Place) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number.
+
+    An answer that a quiz's report does not show is known by its attempt.
+    """
+    answer = submission.quiz_key if submission and submission.hides(place) else typed_answer(submission, place)
     return "k" + sha256(repr((student, answer)).encode(errors="replace")).hexdigest()[:7]
 
 
-def marking_rows(part: PartByHand, typed: dict[str, str]) -> list[list[object]]:
-    """A row for each student, with any score that they have already. `typed` has each one's answer, by id."""
+def marking_rows(part: PartByHand, counted: Mapping[str, Submission | None]) -> list[list[object]]:
+    """A row for each student, with any score that they have already. `counted` has each one's work, by id."""
     rows: list[list[object]] = [
         ["id", "name", "answer", "score", "out of", "comment", "step", "version", "section", "code"]
     ]
     for result, found in part.results:
         score, comment = (found.score, found.override) if found.set_by_hand else (None, "")
+        work = counted[result.id]
         rows.append([
-            result.id, result.name, typed[result.id], score, part.points, "" if comment == SCORED else comment,
-            part.label, result.version, result.section, answer_code(result.id, typed[result.id]),
+            result.id, result.name, typed_answer(work, part.place), score, part.points,
+            "" if comment == SCORED else comment, part.label, result.version, result.section,
+            answer_code(result.id, work, part.place),
         ])  # fmt: skip
     unused = [
         c for c, heading in enumerate(rows[0]) if heading in ("version", "section") and not any(r[c] for r in rows[1:])

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from enum import Enum, auto
 
 from handfit.core.text.times import Moment
-from handfit.grader.answers.sheets import Answer, Sheet
+from handfit.grader.answers.sheets import Answer, Place, Sheet
 from handfit.grader.results.records import Entry, Fate, Flag
 
 
@@ -146,6 +146,16 @@ class Submission:
     flags: tuple[Flag, ...] = ()
     days_late: int = 0
     from_quiz: bool = False
+
+    @property
+    def quiz_key(self) -> str:
+        """What an attempt at a quiz is known by in every download. Other work has none."""
+        return min(self.keys) if self.from_quiz else ""
+
+    def hides(self, place: Place) -> bool:
+        """Whether this is an attempt at a quiz whose report does not plainly show the answer to a step."""
+        answer = self.sheet.answers[place[0]].get(place[1]) if self.sheet else None
+        return self.from_quiz and (answer is None or bool(answer.doubt))
 
 
 def days_begun(due: datetime, time: datetime) -> int:

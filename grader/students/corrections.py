@@ -20,6 +20,9 @@ class Override:
     It holds only for the answers that it was `made_on`, which version 0.1.0 did not keep. `beside` has the other
     answers that the student had given by then, and the keys of their files that could not be read. If it was made on a
     quiz, it holds only for the data that were `drawn`, which are given by their code.
+
+    A quiz's report does not show every answer, so the text cannot always tell that an answer is new. Then it holds only
+    for the `attempts` that it was made on, and comes back if any comes that was not `seen`. Both hold their keys.
     """
 
     student: str
@@ -31,6 +34,8 @@ class Override:
     made_on: Sequence[str] | None = None
     beside: Sequence[str] = ()
     drawn: str = ""
+    attempts: Sequence[str] | None = None
+    seen: Sequence[str] = ()
 
     @property
     def place(self) -> tuple[int, str]:

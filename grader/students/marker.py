@@ -115,7 +115,10 @@ class Marker:
         looks: list[Look] = []
         if chosen:
             submission, problems = chosen.submission, chosen.problems
-            looks = [*self._unreadable(chosen), *overrides.outdated(self.assignment, own_overrides, chosen)]
+            looks = [
+                *self._unreadable(chosen),
+                *overrides.outdated(self.assignment, own_overrides, chosen, submissions),
+            ]
             looks += [*self._on_lateness(student, chosen, submissions), *self._other_words(marked)]
             if other := chosen.version_doubt or self._other_worksheet(student, marked):
                 looks.append(Look(submission.source, other, costs_marks=True))
@@ -234,7 +237,7 @@ class Marker:
         assert submission.sheet
         sheet = with_blanks_queried(submission.sheet, self.assignment.methods)
         found = [
-            self._problem(student, worksheet, index, sheet, budget, drawn.get(index))
+            self._problem(student, submission, worksheet, index, sheet, budget, drawn.get(index))
             for index in range(len(sheet.answers))
         ]
         doubts = {(index, step): answer for index, (_, more) in enumerate(found) for step, answer in more.items()}
@@ -242,11 +245,12 @@ class Marker:
         return Marked(submission, sheet, doubts, problems, worksheet, drawn=tuple(drawn[i] for i in sorted(drawn)))
 
     def _problem(
-        self, student: Student, worksheet: Student, index: int, sheet: Sheet, budget: int, drawn: Variant | None
-    ) -> tuple[ProblemResult, dict[str, Answer]]:
+        self, student: Student, submission: Submission, worksheet: Student, index: int, sheet: Sheet, budget: int,
+        drawn: Variant | None,
+    ) -> tuple[ProblemResult, dict[str, Answer]]:  # fmt: skip
         """A problem's marks, and the doubts that marking it has raised."""
         exercise, problem, typed = self.assignment.exercises[index], worksheet.problems[index], sheet.answers[index]
-        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, sheet)
+        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, sheet, submission)
         answers = typed | {step: Answer(o.answer) for step, o in in_force.items() if o.answer is not None}
         result = mark_problem(exercise, problem, answers, self.distributions, budget, explain=bool(budget))
         lost = [

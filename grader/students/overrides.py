@@ -23,10 +23,14 @@ def tied(override: Override, marked: Sequence[Marked], submissions: Sequence[Sub
     answers = [one.answer(override.place).as_typed for one in marked] or [""]
     unread = sorted(key for submission in submissions if not submission.sheet for key in submission.keys)
     drawn = marked[0].sheet.drawn_code(override.place[0]) if marked else ""
-    return replace(override, made_on=answers if to_all else answers[:1], beside=[*answers, *unread], drawn=drawn)
+    attempts = [one.submission.quiz_key for one in (marked if to_all else marked[:1]) if one.submission.from_quiz]
+    return replace(
+        override, made_on=answers if to_all else answers[:1], beside=[*answers, *unread], drawn=drawn,
+        attempts=attempts, seen=sorted({one.quiz_key for one in submissions if one.from_quiz}),
+    )  # fmt: skip
 
 
-def in_force(overrides: Sequence[Override], problem: int, sheet: Sheet) -> dict[str, Override]:
+def in_force(overrides: Sequence[Override], problem: int, sheet: Sheet, submission: Submission) -> dict[str, Override]:
     """The overrides that hold for one problem's answers, by step."""
     typed = sheet.answers[problem]
     return {
@@ -35,11 +39,23 @@ def in_force(overrides: Sequence[Override], problem: int, sheet: Sheet) -> dict[
         if o.problem == problem + 1
         and (o.made_on is None or typed.get(o.step, NO_ANSWER).as_typed in o.made_on)
         and not _is_for_other_data(o, sheet)
+        and not _is_for_another_attempt(o, submission)
     }
 
 
 def _is_for_other_data(override: Override, sheet: Sheet) -> bool:
     return override.drawn not in ("", sheet.drawn_code(override.place[0]))
+
+
+def _is_for_another_attempt(override: Override, submission: Submission) -> bool:
+    if override.attempts is None or not submission.hides(override.place):
+        return False
+    return submission.quiz_key not in override.attempts
+
+
+def _has_newer_attempt(override: Override, submissions: Sequence[Submission]) -> bool:
+    hiding = (one for one in submissions if one.hides(override.place))
+    return override.attempts is not None and any(one.quiz_key not in override.seen for one in hiding)
 
 
 def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResult:
@@ -57,7 +73,9 @@ def overridden(step: StepResult, overrides: Mapping[str, Override]) -> StepResul
     return step._replace(explanation="", mistake=None, also=())
 
 
-def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Marked) -> Iterator[Look]:
+def outdated(
+    assignment: Assignment, overrides: Sequence[Override], chosen: Marked, submissions: Sequence[Submission]
+) -> Iterator[Look]:
     for override in overrides:
         now = chosen.answer(override.place).as_typed
         if override.made_on is not None and now not in override.beside:
@@ -71,6 +89,15 @@ def outdated(assignment: Assignment, overrides: Sequence[Override], chosen: Mark
             reason = (
                 f"your override of {assignment.label(*override.place)} was made on an attempt with other data. "
                 "Make it again, or end it with `handfit override --remove`."
+            )
+            yield Look(chosen.submission.source, reason, costs_marks=True)
+        elif (now in (override.made_on or ()) and _is_for_another_attempt(override, chosen.submission)) or (
+            chosen.submission.hides(override.place) and _has_newer_attempt(override, submissions)
+        ):
+            reason = (
+                f"there is another attempt than the one on which you overrode {assignment.label(*override.place)}, and "
+                "the report does not show that answer. Read it in the quiz, in the attempt that is named here. Then "
+                "make the override again, or end it with `handfit override --remove`."
             )
             yield Look(chosen.submission.source, reason, costs_marks=True)
 

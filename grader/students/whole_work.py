@@ -27,7 +27,10 @@ def tied(value: float, comment: str, submissions: Sequence[Submission]) -> Rulin
 
 
 def _unseen(ruling: Ruling, submissions: Sequence[Submission]) -> list[Submission]:
-    """The work that a ruling was not made on. The same answers in another file are not new, unless more came too."""
+    """The work that a ruling was not made on. The same answers in another file are not new, unless more came too.
+
+    Another attempt at a quiz is always new, since it may have answers that the report does not show.
+    """
     if ruling.made_on is None:
         return []
     seen = set(ruling.made_on)
@@ -36,7 +39,10 @@ def _unseen(ruling: Ruling, submissions: Sequence[Submission]) -> list[Submissio
         for one in submissions
         if not (one.keys and one.keys <= seen)
         and not (
-            one.sheet and _digest(one) in seen and all(entry.fate is not Fate.NEEDS_A_LOOK for entry in one.entries)
+            one.sheet
+            and not one.from_quiz
+            and _digest(one) in seen
+            and all(entry.fate is not Fate.NEEDS_A_LOOK for entry in one.entries)
         )
     ]
 

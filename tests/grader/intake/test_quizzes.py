@@ -10,7 +10,7 @@ from downloads import Person
 from helpers import ROOT, as_csv, flags, key, read_csv, results, scores, sheet, student, write, write_zip
 from quizzes import SERVICES, Question, Sitting, moodle_report, sit
 
-from handfit.core.tables.tables import xlsx_bytes
+from handfit.core.tables.tables import read_tables, xlsx_bytes
 
 PEOPLE = [Person(number) for number in range(4)]
 FIRST, SECOND = PEOPLE[0].id, PEOPLE[1].id
@@ -454,3 +454,45 @@ def test_a_p_value_that_is_typed_as_the_question_says_earns_full_marks(quiz, exe
 def test_two_comparisons_that_make_no_bound_wait(canvas, bound):
     canvas.post("given: {t_b: 3.84, df: 6}\nsteps: [p_b]").grade(canvas.sitting(0, 0, {0: bound}), status=1)
     assert verdicts() == [DOUBT]
+
+
+ESSAY = PLAIN + "steps: [b, {id: why, ask: 'Why?', by_hand: true}]\n"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "typed", "override"),
+    [
+        (ESSAY, {}, ["why", 1]),
+        (ESSAY, {}, ["total", 2]),
+        (PLAIN + "steps: [table, b]", {}, ["total", 1]),
+        (PLAIN + "steps: [b, p_b]", {1: ""}, ["p_b", 1]),
+        (PLAIN + "steps: [b, p_b]", {1: ""}, ["p_b", "--answer", "0.5"]),
+    ],
+)
+def test_any_new_attempt_reopens_a_score_on_what_the_report_does_not_show(quiz, run, exercise, typed, override):
+    first = quiz.post(exercise).sitting(typed=typed, minutes_late=-90)
+    quiz.grade(first, status=1)
+    run("override", "hw", FIRST, *override)
+    quiz.grade(first, name="again.csv")
+    for minutes_late in (-30, 30):
+        quiz.grade(first, first._replace(minutes_late=minutes_late), name=f"at{minutes_late}.csv", status=1)
+        assert outcome()[0] == "pending"
+        run("override", "hw", FIRST, *override)
+        assert outcome()[0] == "graded"
+
+
+def test_a_score_for_an_essay_does_not_pass_to_an_earlier_attempt(quiz, run):
+    quiz.post(ESSAY).grade(quiz.sitting(minutes_late=-90), quiz.sitting(), status=1)
+    run("override", "hw", FIRST, "why", 1)
+    run("assign", "hw", results()[FIRST]["source"], "--ignore", status=1)
+    assert outcome() == ("pending", 1)
+
+
+def test_a_marking_workbook_is_for_the_attempt_that_it_was_exported_with(quiz, run):
+    quiz.post(ESSAY).grade(quiz.sitting(minutes_late=-90), status=1)
+    run("export", "marking", "hw")
+    heading, row = (row.cells for row in read_tables(Path("hw/exports/marking.xlsx"))[0].rows)
+    row[heading.index("score")] = "1"
+    run("override", "hw", "--scores", write("scores.csv", as_csv([heading, row])))
+    quiz.grade(quiz.sitting(), name="later.csv", status=1)
+    assert "another attempt" in run("override", "hw", "--scores", "scores.csv", status=2).err
