@@ -117,7 +117,8 @@ def worked(folder: PathLike, student: str, worksheet: str, *, before_redraw: boo
     """Mark a student on the `worksheet` of the student with that id, and regrade. Their own id undoes it.
 
     Where there are versions, `worksheet` is a version's letter.
-    Of several worksheets from `before_redraw`, the one that fits their answers best is taken.
+    Of several worksheets from `before_redraw`, the one that fits their answers best is taken. Of a quiz, a problem
+    whose answers fit the data that it drew stays on those.
     """
 
     def decide(intake: Intake, corrections: Corrections) -> None:

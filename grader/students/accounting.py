@@ -97,19 +97,32 @@ def account(
     return entries
 
 
+def _answered_in(other: Sheet, blank: Sequence[Place], sheet: Sheet) -> list[Place]:
+    """The `blank` steps of a sheet that another answers. A retake on other data is whole if it has half as many."""
+
+    def is_retaken(index: int) -> bool:
+        codes = {sheet.drawn_code(index), other.drawn_code(index)}
+        own, theirs = (sum(one.has(index, step) for step in one.answers[index]) for one in (sheet, other))
+        return len(codes - {""}) == 2 and 2 * own >= theirs
+
+    return [place for place in blank if other.has(*place) and not is_retaken(place[0])]
+
+
 def _of_the_chosen(chosen: Marked, rivals: Sequence[Submission]) -> Iterator[Entry]:
     """A sheet that leaves blank what another answers may be one part of the work, or only a correction."""
     submission = chosen.submission
     blank = [
         place for place, step in chosen.steps() if step.verdict is Verdict.BLANK and step.lost and not step.override
     ]
-    fuller = next((s for s in rivals if s.sheet and any(s.sheet.has(*place) for place in blank)), None)
+    fuller = next((s for s in rivals if s.sheet and _answered_in(s.sheet, blank, chosen.sheet)), None)
     for entry in submission.entries:
         if fuller and fuller.sheet and entry.source == submission.source and not submission.confirmed:
-            reason = (
-                f"it leaves {listed(chosen.labels([p for p in blank if fuller.sheet.has(*p)]))} blank, which "
-                f"{fuller.source} answers. Pick one with `handfit assign`, or add the answers with `handfit override`."
-            )
+            places = _answered_in(fuller.sheet, blank, chosen.sheet)
+            reason = f"it leaves {listed(chosen.labels(places))} blank, which {fuller.source} answers"
+            if all(fuller.sheet.drawn_code(index) == chosen.sheet.drawn_code(index) for index, _ in places):
+                reason += ". Pick one with `handfit assign`, or add the answers with `handfit override`."
+            else:
+                reason += ", but not on the same draw of data. Pick the one that counts with `handfit assign`."
             entry = Entry(entry.source, Fate.NEEDS_A_LOOK, reason, costs_marks=True)
         yield entry
     if lines := submission.stray_lines:

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Assignment, Student
-from handfit.core.assignments.quiz_variants import Variant, drawn_worksheet
+from handfit.core.assignments.quiz_variants import Variant, drawn_worksheet, variants
 from handfit.core.assignments.versions import read_version
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.marking.search.hypotheses import BUDGET
@@ -140,8 +140,14 @@ class Marker:
     def _on_its_data(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
         """A quiz is marked on what it drew, unless the instructor has said otherwise of this very work."""
         assert submission.sheet
-        if submission.sheet.drawn and not self._is_decided(student, contending):
-            return self._on_what_was_drawn(student, submission)
+        if drawn := submission.sheet.drawn:
+            if not self._is_decided(student, contending):
+                return self._on_what_was_drawn(student, submission)
+            decided = self.corrections.worked.get(student.id, ("", 0))[0]
+            worksheet = self.versions.get(decided) or self.worksheet(student)
+            if len(moved := self._worked_on(student, submission, worksheet)) < len(drawn):
+                drawn = drawn | {index: self._variant(worksheet, index) for index in moved}
+                return self._marked(student, submission, drawn_worksheet(student, drawn), drawn=drawn)
         if self.versions:
             return self._on_its_version(student, submission, contending)
         return self._marked(student, submission, self.worksheet(student))
@@ -161,12 +167,30 @@ class Marker:
         own = self._marked(student, submission, student, budget=0)
         if not self.finder.belong_to_rival(marked.problems, own.problems):
             return marked
+        moved = self._worked_on(student, submission, student)
+        numbers = listed([str(index + 1) for index in moved])
+        which = f" to {'problems' if len(moved) > 1 else 'problem'} {numbers}" if 0 < len(moved) < len(drawn) else ""
         doubt = (
-            "the answers fit this student's own worksheet, and not the data that the quiz drew. Mark them on the "
+            f"the answers{which} fit this student's own worksheet, and not the data that the quiz drew. Mark "
+            f"{'just those' if which else 'them'} on the "
             f"worksheet with `handfit worked DIR {student.id} {student.version or student.id}`, or as they stand by "
             "giving this row to the student with `handfit assign`."
         )
-        return marked._replace(version_doubt=doubt, other_version_gain=max(0, own.score - marked.score))
+        gain = sum(own.problems[index].score - marked.problems[index].score for index in moved)
+        return marked._replace(version_doubt=doubt, other_version_gain=max(0, gain))
+
+    def _worked_on(self, student: Student, submission: Submission, worksheet: Student) -> list[int]:
+        """The indexes of a quiz's problems whose answers belong to a worksheet, given that some do."""
+        assert submission.sheet
+        drawn = submission.sheet.drawn
+        as_drawn, on_worksheet = (
+            self._marked(student, submission, data, budget=0).problems
+            for data in (drawn_worksheet(student, drawn), worksheet)
+        )
+        return [index for index in self.finder.problems_of_rival(as_drawn, on_worksheet) if index in drawn]
+
+    def _variant(self, worksheet: Student, index: int) -> Variant:
+        return next(one for one in variants(self.assignment, index, replaced=True) if one.worksheet == worksheet)
 
     def _on_its_version(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
         """The instructor's word on this work is final. After it come the sheet's, an earlier word, and the roster's."""

@@ -81,6 +81,18 @@ class VersionFinder:
         own, theirs = self._right(marks), self._right(rival_marks)
         return self._contradicts(theirs - own, own - theirs)
 
+    def problems_of_rival(self, marks: Marks, rival_marks: Marks) -> list[int]:
+        """The indexes of the problems that were worked on other data, once it is known that some were.
+
+        A problem that shows neither goes with the rest, unless those are divided.
+        """
+        leads = Counter(index for index, _ in self._right(rival_marks))
+        leads.subtract(index for index, _ in self._right(marks))
+        gains = [theirs.score - own.score for own, theirs in zip(marks, rival_marks, strict=True)]
+        theirs = [index for index, gain in enumerate(gains) if leads[index] > 0 and gain >= 0]
+        not_own = [index for index in range(len(marks)) if leads[index] >= 0]
+        return theirs if theirs and len(not_own) < len(marks) else not_own
+
     def _right(self, marks: Marks) -> set[Place]:
         fitting = (Verdict.CORRECT, Verdict.IMPRECISE)
         return {

@@ -496,3 +496,28 @@ def test_a_marking_workbook_is_for_the_attempt_that_it_was_exported_with(quiz, r
     run("override", "hw", "--scores", write("scores.csv", as_csv([heading, row])))
     quiz.grade(quiz.sitting(), name="later.csv", status=1)
     assert "another attempt" in run("override", "hw", "--scores", "scores.csv", status=2).err
+
+
+TWO_PROBLEMS = PLAIN + "problems: [{steps: [mean_x, mean_y, ss_x, sp, b, a]}, {steps: [mean_x, mean_y, ss_x, sp, b]}]\n"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "skipped", "words"),
+    [(2, [3], ""), (2, range(6), "not on the same draw"), (1, [3], "add the answers with")],
+)
+def test_answers_from_an_attempt_on_other_data_are_never_offered_for_a_blank(quiz, drawn, skipped, words):
+    first = quiz.post(TWO_PROBLEMS).sitting(0, 1, minutes_late=-90)
+    said = quiz.grade(first, quiz.sitting(0, drawn, dict.fromkeys(skipped, "")), status=int(bool(words)))
+    assert words in said and ("override" in said) == (drawn == 1)
+    assert outcome() == ("pending" if words else "graded", 11 - len(skipped))
+
+
+@pytest.mark.parametrize("versions", ["", "versions: 4"])
+def test_only_the_problem_that_fits_the_students_own_worksheet_is_moved(quiz, run, versions):
+    own = quiz.post(TWO_PROBLEMS + versions).groups[0][0]
+    said = quiz.grade(quiz.sitting(typed=dict(enumerate(own.key))), status=1)
+    assert "the answers to problem 1 fit" in said
+    drawn = results()[FIRST]["variants"]
+    run("worked", "hw", FIRST, student(FIRST)[1].version or FIRST)
+    assert (outcome(), flags(FIRST)) == (("graded", 11), [])
+    assert results()[FIRST]["variants"] == [own.name.split()[-1], drawn[1]]
