@@ -43,6 +43,7 @@ AFTER_A_BOUND = "the quiz's report drops all from a < onwards, so only the quiz 
 NOT_SUBMITTED = "the quiz's report shows the attempt as not finished"
 HALF_A_LINE = "its two blanks do not each hold one plain number"
 NO_SUCH_OPTION = "it is not the wording of just one option"
+ONLY_IN_THE_QUIZ = (NOT_TOLD_APART, BOUND_LOST, AFTER_A_BOUND)
 
 # A box of the PDF form leaves a doubt.
 DAMAGED = "the PDF is damaged, and may have lost answers"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,15 +15,18 @@ from handfit.core.model.options import option_texts
 from handfit.core.model.printed_formulas import equation_text
 from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind, Step
+from handfit.core.model.verdicts import Verdict
 from handfit.core.text.digits import normalised
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheets import Answer
+from handfit.grader.results.scoring import mark_problem
 
 FIRST_FOOTER = re.compile(r"Variant (\d{1,2}-\d{3,6})$")
 """How version 0.1.0 ended a Moodle question. It had no line with a code."""
 COEFFICIENT = re.compile(r"-?[\d.,]+(?:/\d+)?")
 TABLED_LEVEL = re.compile(r"0?[.,]0*(?:1|15|2|25|3|4|5)")
+BEFORE_A_SIGN = re.compile(r"(?:\b(?:[ptf]|value)|\|t\||[.,]\d+)$", re.IGNORECASE)
 OTHER_DATA = (
     "its question has data that this assignment never issued. It may be from another assignment, or from a folder "
     "that was made again. Give the report to the folder that the quiz was exported from."
@@ -147,11 +150,17 @@ def _options_as_asked(question: Question, step: Step) -> list[str]:
     return listed[choices.index(step)].split("; ") if len(listed) == len(choices) else []
 
 
-def may_be_cut_bound(question: Question, step: Step, text: str) -> bool:
-    """Whether a text could be all that is left of `<0.001` or `0.01<p<0.02` once the rest is taken for a tag."""
-    if step.kind is not Kind.PROBABILITY:
-        return False
-    if not TABLED_LEVEL.fullmatch(text):
-        return not any(map(str.isdigit, text))
-    right = Reference(question.method, question.variant.problem).answer(step)
-    return text.replace(",", ".").lstrip("0") != right.strip("0")
+def may_be_cut(step: Step, text: str) -> bool:
+    """Whether a text could be all that is left of an answer, once the rest from a `<` onwards is taken for a tag.
+
+    That is of a bound such as `<0.001` or `0.01<p<0.02`, or of a decision such as `reject, as p<.05`.
+    """
+    if step.kind is Kind.DECISION:
+        return bool(BEFORE_A_SIGN.search(text))
+    return step.kind is Kind.PROBABILITY and (bool(TABLED_LEVEL.fullmatch(text)) or not any(map(str.isdigit, text)))
+
+
+def earns_its_marks(question: Question, step: Step, answers: Mapping[str, Answer]) -> bool:
+    """Whether an answer is right as it stands, or follows from the student's other `answers`."""
+    marked = mark_problem(question, question.variant.problem, answers)
+    return any(one.step == step.id and one.verdict in (Verdict.CORRECT, Verdict.CARRIED) for one in marked.steps)

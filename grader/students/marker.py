@@ -19,6 +19,7 @@ from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.answers.strays import overlooked, with_blanks_queried
@@ -32,6 +33,8 @@ from handfit.grader.students.corrections import Corrections, Override
 from handfit.grader.students.versions import VersionFinder
 
 BY_HAND = "entered by hand"
+MEND = "Mend that, or settle it with `handfit override`."
+READ_THE_QUIZ = "Read the attempt in the quiz, and enter what was typed with `handfit override --answer`."
 
 
 class MarkedStudent(NamedTuple):
@@ -306,7 +309,9 @@ class Marker:
                 reason = f"{label}: {quote(answer.as_typed)} cannot be read. Settle it with `handfit override`."
                 yield Look(marked.submission.source, reason, costs_marks=True)
         for doubt, labels in by_doubt.items():
-            reason = f"{listed(labels)} cannot be marked: {doubt}. Mend that, or settle it with `handfit override`."
+            cause = ", as happens after a typed < or \\" if doubt == reasons.NOT_TOLD_APART else ""
+            remedy = READ_THE_QUIZ if doubt in reasons.ONLY_IN_THE_QUIZ else MEND
+            reason = f"{listed(labels)} cannot be marked: {doubt}{cause}. {remedy}"
             yield Look(marked.submission.source, reason, costs_marks=True)
 
     def _other_words(self, marked: Sequence[Marked]) -> Iterator[Look]:

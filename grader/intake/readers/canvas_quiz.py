@@ -9,9 +9,16 @@ import re
 from handfit.core.assignments.rosters import Layout
 from handfit.core.tables.tables import Row, Table
 from handfit.grader.answers.sheets import Answer
-from handfit.grader.intake.quiz_questions import Question
+from handfit.grader.intake.quiz_questions import Question, may_be_cut
 from handfit.grader.intake.readers.canvas import NAMED
-from handfit.grader.intake.readers.quizzes import Report, Response, Sitting, not_told_apart, possible_headings
+from handfit.grader.intake.readers.quizzes import (
+    Report,
+    Response,
+    Sitting,
+    cut_short,
+    not_told_apart,
+    possible_headings,
+)
 from handfit.grader.students.attempts import Sender
 
 QUESTION = re.compile(r"\s*\d+:")
@@ -53,9 +60,14 @@ def _split(question: Question, cell: str) -> list[Answer]:
     """Commas part the answers, and a typed comma has a backslash before it. A typed backslash has no escape.
 
     So an answer that ends in one swallows a comma. Then there are too few answers, and none has a sure place.
+    There are too few also if the cell ends at a `<`, but then those before it are in their places.
     """
     count = len(question.blanks)
     texts = SEPARATOR.split(cell.removeprefix("'")) if cell else [""] * count
-    if len(texts) != count:
-        return [not_told_apart(cell)] * count
-    return [Answer(text.replace("\\,", ",").strip()) for text in texts]
+    answers = [Answer(text.replace("\\,", ",").strip()) for text in texts]
+    if len(answers) == count:
+        return answers
+    lacks_more_than_commas = len(answers) + cell.count("\\,") < count
+    if lacks_more_than_commas and may_be_cut(question.blanks[len(answers) - 1], answers[-1].text):
+        return cut_short(question, answers[:-1], cell)
+    return [not_told_apart(cell)] * count

@@ -7,10 +7,16 @@ from dataclasses import replace
 from handfit.core.assignments.directory import Directory, fold
 from handfit.core.assignments.rosters import Layout
 from handfit.core.tables.tables import Row, Table
-from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer
-from handfit.grader.intake.quiz_questions import Question, chosen_option, may_be_cut_bound
-from handfit.grader.intake.readers.quizzes import Report, Response, Sitting, not_told_apart, possible_headings
+from handfit.grader.intake.quiz_questions import Question, chosen_option, may_be_cut
+from handfit.grader.intake.readers.quizzes import (
+    Report,
+    Response,
+    Sitting,
+    cut_short,
+    not_told_apart,
+    possible_headings,
+)
 from handfit.grader.students.attempts import Sender
 
 SERVICE = "Moodle quiz"
@@ -79,7 +85,7 @@ def _split(question: Question, cell: str) -> list[Answer]:
         kept = [
             chosen_option(question, step, Answer(cell[own].strip())) for step, own in zip(steps, sure, strict=False)
         ]
-        return kept + [Answer(cell, doubt=reasons.AFTER_A_BOUND)] * (len(steps) - len(kept))
+        return cut_short(question, kept, cell)
     numbers = range(1, len(steps) + 1)
     earliest = _fitted(labels, numbers)
     latest = [*labels[:1], *reversed(_fitted(reversed(labels), numbers[:0:-1]))]
@@ -97,7 +103,7 @@ def _is_cut_at_a_bound(question: Question, labels: Sequence[re.Match[str]], cell
     steps, numbers = question.blanks, [int(label[1]) for label in labels]
     if not 0 < len(labels) < len(steps) or numbers != list(range(1, len(labels) + 1)):
         return False
-    return may_be_cut_bound(question, steps[len(labels) - 1], cell[labels[-1].end() :].strip())
+    return may_be_cut(steps[len(labels) - 1], cell[labels[-1].end() :].strip())
 
 
 def _fitted(labels: Iterable[re.Match[str]], numbers: Sequence[int]) -> list[re.Match[str]]:

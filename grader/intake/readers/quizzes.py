@@ -16,7 +16,7 @@ from handfit.core.text.safe import quote
 from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.intake.contents import Contents
-from handfit.grader.intake.quiz_questions import Question, Questions, answers_by_step, may_be_cut_bound
+from handfit.grader.intake.quiz_questions import Question, Questions, answers_by_step, earns_its_marks, may_be_cut
 from handfit.grader.intake.readers.forms import REPLACED, row_item
 from handfit.grader.intake.responses import read_times
 from handfit.grader.intake.store import key
@@ -76,6 +76,11 @@ def possible_headings(table: Table) -> Iterator[tuple[int, list[str]]]:
 def not_told_apart(cell: str) -> Answer:
     """Stands for each answer that cannot be picked out of its cell."""
     return Answer(cell, doubt=reasons.NOT_TOLD_APART)
+
+
+def cut_short(question: Question, sure: Sequence[Answer], cell: str) -> list[Answer]:
+    """The answers of a cell that ends at a typed `<`. Those in the blanks before that one are `sure`."""
+    return [*sure, *[Answer(cell, doubt=reasons.AFTER_A_BOUND)] * (len(question.blanks) - len(sure))]
 
 
 def read_report(report: Report, table: Table, file: File, item: Item, contents: Contents) -> Iterator[Attempt | Taken]:
@@ -141,7 +146,7 @@ class _Reader:
             if index in sheet.drawn:
                 raise HandfitError(f"it has two questions for problem {index + 1}, and only one can be marked.")
             sheet.drawn[index] = question.variant
-            sheet.answers[index] = answers_by_step(question, self._typed(question, cell, sitting.finished))
+            sheet.answers[index] = self._answers(question, cell, sitting.finished)
         if not sheet.drawn:
             raise HandfitError(NO_QUESTION)
         for method, answers in zip(self.assignment.methods, sheet.answers, strict=True):
@@ -150,16 +155,18 @@ class _Reader:
                 answers[step.id] = Answer("", doubt=reasons.NO_BLANK) if has_points else Answer("", left_out=True)
         return sheet
 
-    def _typed(self, question: Question, cell: str, finished: bool) -> list[Answer]:
+    def _answers(self, question: Question, cell: str, finished: bool) -> dict[str, Answer]:
         """Both services take `<` for the start of a tag. If it was in the last blank, no count of blanks shows that."""
         blanks = question.blanks
         if not finished:
-            return [Answer("", doubt=reasons.NOT_SUBMITTED)] * len(blanks)
-        *first, last = self.report.split(question, cell)
-        is_attempted = not first or any(answer.text for answer in (*first, last))
-        if is_attempted and not last.doubt and may_be_cut_bound(question, blanks[-1], last.text):
-            last = last._replace(doubt=reasons.BOUND_LOST)
-        return [*first, last]
+            return answers_by_step(question, [Answer("", doubt=reasons.NOT_SUBMITTED)] * len(blanks))
+        typed = self.report.split(question, cell)
+        answers, step, last = answers_by_step(question, typed), blanks[-1], typed[-1]
+        is_attempted = len(typed) == 1 or any(answer.text for answer in typed)
+        may_be_bound = step.kind is Kind.PROBABILITY and not last.doubt and may_be_cut(step, last.text)
+        if is_attempted and may_be_bound and not earns_its_marks(question, step, answers):
+            answers[step.id] = last._replace(doubt=reasons.BOUND_LOST)
+        return answers
 
 
 def across_downloads(taken: Iterable[Taken]) -> Iterator[Attempt]:

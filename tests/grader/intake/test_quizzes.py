@@ -521,3 +521,25 @@ def test_only_the_problem_that_fits_the_students_own_worksheet_is_moved(quiz, ru
     run("worked", "hw", FIRST, student(FIRST)[1].version or FIRST)
     assert (outcome(), flags(FIRST)) == (("graded", 11), [])
     assert results()[FIRST]["variants"] == [own.name.split()[-1], drawn[1]]
+
+
+@pytest.mark.parametrize(
+    ("t", "typed", "verdict"),
+    [(5.57, "0.001", OK), (3.5, "0.01", OK), (3.2, "0.01", DOUBT), (5.57, "", DOUBT), (5.57, "0.123", "wrong")],
+)
+def test_a_p_value_in_the_last_blank_waits_only_if_a_lost_bound_could_earn_more(quiz, t, typed, verdict):
+    quiz.post(f"given: {{b: {t}, se_b: 1, df: 7}}\nsteps: [t_b, p_b]")
+    said = quiz.grade(quiz.sitting(0, 0, {1: typed}), status=int(verdict == DOUBT))
+    assert verdicts() == [OK, verdict] and ("Read the attempt in the quiz" in said) == (verdict == DOUBT)
+
+
+@pytest.mark.parametrize(
+    ("cell", "sure"),
+    [("3.2,", 1), ("3\\,2,p", 1), ("3.2,0.01", 1), ("3.2,0.015,reject as p", 2), ("3.2\\,0.015\\,reject,", 0), ("3.2,0.015,reject", 0)],
+)  # fmt: skip
+def test_the_blanks_before_a_less_than_sign_are_marked_on_canvas(canvas, run, cell, sure):
+    canvas.post("given: {b: 3.2, se_b: 1, df: 7}\nsteps: [t_b, p_b, decision, t_crit]")
+    heading, row = canvas.service.report([canvas.sitting(0, 0)])
+    row[8] = cell
+    said = run("grade", "hw", write("r.csv", as_csv([heading, row])), status=1).out
+    assert verdicts() == [OK] * sure + [DOUBT] * (4 - sure) and " < " in said and "Read the attempt in the quiz" in said
