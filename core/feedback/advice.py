@@ -52,9 +52,10 @@ def on_blank(method: Method, step: Step) -> str:
     return paragraph(sentences.BLANK, use_formula(method, step) if step.routes else "")
 
 
-def on_unreadable(method: Method, step: Step, typed: str, reason: str) -> str:
+def on_unreadable(method: Method, step: Step, typed: str, reason: str, advice: str = "") -> str:
+    """`advice` takes the place of the usual words on how to type the answer."""
     sentence = sentences.UNREADABLE if typed else sentences.STEP_UNREADABLE
-    return paragraph(sentence.format(typed=quote(typed), reason=reason), _how_to_type(method, step))
+    return paragraph(sentence.format(typed=quote(typed), reason=reason), advice or _how_to_type(method, step))
 
 
 def _how_to_type(method: Method, step: Step) -> str:

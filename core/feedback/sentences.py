@@ -142,6 +142,7 @@ TYPE_COUNT = "Type one whole number."
 TYPE_PROBABILITY = "Type one number, such as 0.456, or a bound from the table, such as 0.10 < p < 0.20."
 TYPE_COLUMN = "Type the rows in order, with semicolons between them, such as -2; 0.5; 1.5."
 TYPE_LINE = "Type it like this, with your own numbers: {example}."
+TYPE_COEFFICIENTS = "Type the intercept in the first blank and the slope in the second, each as one number."
 TYPE_DECISION = "Type either 'reject' or 'do not reject'."
 TYPE_LETTER = "Type one letter, from A to {last}."
 

@@ -12,19 +12,16 @@ from handfit.core.errors import HandfitError
 from handfit.core.model.choices import LETTERS
 from handfit.core.model.method import Method
 from handfit.core.model.options import option_texts
-from handfit.core.model.printed_formulas import equation_text
 from handfit.core.model.reference import Reference
 from handfit.core.model.steps import Kind, Step
 from handfit.core.model.verdicts import Verdict
-from handfit.core.text.digits import normalised
 from handfit.grader.answers import reasons
-from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheets import Answer
+from handfit.grader.intake.quiz_lines import line_of
 from handfit.grader.results.scoring import mark_problem
 
 FIRST_FOOTER = re.compile(r"Variant (\d{1,2}-\d{3,6})$")
 """How version 0.1.0 ended a Moodle question. It had no line with a code."""
-COEFFICIENT = re.compile(r"-?[\d.,]+(?:/\d+)?")
 TABLED_LEVEL = re.compile(r"0?[.,]0*(?:1|15|2|25|3|4|5)")
 BEFORE_A_SIGN = re.compile(r"(?:\b(?:[ptf]|value)|\|t\||[.,]\d+)$", re.IGNORECASE)
 OTHER_DATA = (
@@ -114,21 +111,9 @@ def answers_by_step(question: Question, typed: Sequence[Answer]) -> dict[str, An
     for step, answer in zip(question.blanks, typed, strict=True):
         found[step.id].append(answer)
     return {
-        step.id: _line(question.method, *found[step.id]) if step.coefficients else found[step.id][0]
+        step.id: line_of(question.method, step, *found[step.id]) if step.coefficients else found[step.id][0]
         for step in question.steps
     }
-
-
-def _line(method: Method, intercept: Answer, slope: Answer) -> Answer:
-    """Anything but two bare numbers could change the equation that they are put into."""
-    if doubtful := next((answer for answer in (intercept, slope) if answer.doubt), None):
-        return doubtful
-    if is_blank(intercept.text) and is_blank(slope.text):
-        return Answer("")
-    numbers = [normalised(answer.text).removeprefix("+") for answer in (slope, intercept)]
-    if not all(map(COEFFICIENT.fullmatch, numbers)):
-        return Answer(f"{intercept.text}; {slope.text}", doubt=reasons.HALF_A_LINE)
-    return Answer(equation_text(method, *numbers))
 
 
 def chosen_option(question: Question, step: Step, answer: Answer) -> Answer:

@@ -23,6 +23,7 @@ from handfit.core.model.steps import Kind, Step
 from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import paragraph
+from handfit.grader.answers import reasons
 from handfit.grader.answers.intervals import with_both_limits
 from handfit.grader.answers.numbers import Unreadable, is_blank
 from handfit.grader.answers.reading import sure_reading
@@ -87,7 +88,8 @@ def _read(
         try:
             readings[step.id] = sure_reading(step, answer, problem, truth)
         except Unreadable as reason:
-            explanation = on_unreadable(method, step, answer.text, str(reason))
+            advice = sentences.TYPE_COEFFICIENTS if answer.doubt == reasons.HALF_A_LINE else ""
+            explanation = on_unreadable(method, step, answer.text, str(reason), advice)
             unmarked[step.id] = _step_result(method, step, answer, Unmarked(Verdict.UNREADABLE), explanation)
     return readings, unmarked
 

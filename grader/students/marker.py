@@ -304,7 +304,7 @@ class Marker:
             if not step.in_doubt or place in marked.left_to_strays:
                 continue
             if doubt := marked.doubts.get(place, answer).doubt:
-                by_doubt[doubt].append(label)
+                by_doubt[doubt].append(f"{label} ({quote(answer.text)})" if doubt == reasons.HALF_A_LINE else label)
             else:
                 reason = f"{label}: {quote(answer.as_typed)} cannot be read. Settle it with `handfit override`."
                 yield Look(marked.submission.source, reason, costs_marks=True)

@@ -543,3 +543,21 @@ def test_the_blanks_before_a_less_than_sign_are_marked_on_canvas(canvas, run, ce
     row[8] = cell
     said = run("grade", "hw", write("r.csv", as_csv([heading, row])), status=1).out
     assert verdicts() == [OK] * sure + [DOUBT] * (4 - sure) and " < " in said and "Read the attempt in the quiz" in said
+
+
+def test_a_line_is_read_from_any_clear_answers_in_its_blanks(canvas):
+    clear = [
+        ("4.5", "-0.75x"), ("y = 4.5", "- 0.75x"), ("a = 4.5", "b = -0.75"), ("4.5 points", "-0.75 per hour"),
+        ("3 + 1.5 = 4.5", "-3/4"), ("y = 4.5 - 0.75x", ""), ("y = 4.5 - 0.75x", "-0.75"), ("", "-0.75x + 4.5"),
+        ("4,5", "-0,75*x"), ("4.5 - 0.75x", "4.5 - 0.75x"),
+    ]  # fmt: skip
+    unclear = [
+        ("y = 4.5 - 0.75x", "2"), ("b = -0.75", "a = 4.5"), ("-0.75x", "4.5"), ("4.5", "-0.75x^2"), ("4.5", "-0.75/x"),
+        ("4.5 -", "0.75x"), ("", "-0.75x"), ("4.5", "0.75 less"), ("4.5 or 5", "-0.75"), ("2", "-0.75x + 4.5"),
+    ]  # fmt: skip
+    people = [Person(number) for number in range(len(clear + unclear))]
+    (questions,) = canvas.post("given: {ss_x: 20, sp: -15, mean_x: 2, mean_y: 3}\nsteps: [line]", people).groups
+    sittings = [Sitting(who, questions[:1], [typed]) for who, typed in zip(people, clear + unclear, strict=True)]
+    assert "('y = 4.5 - 0.75x; 2') cannot be marked" in canvas.grade(*sittings, status=1)
+    assert [verdicts(who.id) for who in people] == [[OK]] * len(clear) + [[DOUBT]] * len(unclear)
+    assert "the slope in the second" in results()[people[-1].id]["problems"][0]["steps"][0]["feedback"]
