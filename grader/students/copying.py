@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from handfit.core.assignments.assignment import Student
 from handfit.core.assignments.quiz_variants import Variant
 from handfit.core.feedback import sentences
 from handfit.core.formulas.distributions import COMPUTED, Distributions
@@ -25,6 +26,10 @@ VOTES = 1500
 """The most classmates whose answers are compared with one sheet. The rarest answers are looked up first."""
 MARKED_AGAIN = 3
 FEWEST_ANSWERS = 3
+
+
+def name_in_quiz(worksheet: Student) -> str:
+    return f"version {worksheet.version}" if worksheet.version else worksheet.id
 
 
 class Classmates:
@@ -73,7 +78,7 @@ class Classmates:
 
     def checked_in_quiz(self, drawn: Variant, answers: Mapping[str, Answer], result: ProblemResult) -> ProblemResult:
         """Anyone can draw any data set, so answers that fit another say nothing of whose work they are."""
-        checked = self.checked(drawn.worksheet.id, answers, result)
+        checked = self.checked(name_in_quiz(drawn.worksheet), answers, result)
         if not checked.fits:
             return checked
         evidence = sentences.FITS_VARIANT.format(other=checked.fits, drawn=drawn.name)

@@ -28,7 +28,7 @@ from handfit.grader.results.scoring import mark_problem
 from handfit.grader.students import contenders, overrides, whole_work
 from handfit.grader.students.accounting import Marked, account, choice_flags
 from handfit.grader.students.attempts import Submission
-from handfit.grader.students.copying import Classmates
+from handfit.grader.students.copying import Classmates, name_in_quiz
 from handfit.grader.students.corrections import Corrections, Override
 from handfit.grader.students.versions import VersionFinder
 
@@ -66,10 +66,11 @@ class Marker:
         self.handed_in = handed_in
         self.draws = {(s.id, s.redraws): s for s in (*assignment.replaced, *assignment.students)}
         self.versions, self.finder = {one.version: one for one in assignment.versions}, VersionFinder(assignment)
-        with_own_data = () if assignment.versions else assignment.students
         self.classmates = [
             Classmates(
-                exercise, {} if exercise.is_fixed else {s.id: s.problems[index] for s in with_own_data}, distributions
+                exercise,
+                {} if exercise.is_fixed else {name_in_quiz(one): one.problems[index] for one in assignment.worksheets},
+                distributions,
             )
             for index, exercise in enumerate(assignment.exercises)
         ]
@@ -290,7 +291,7 @@ class Marker:
         classmates = self.classmates[index]
         if drawn:
             result = classmates.checked_in_quiz(drawn, answers, result)
-        else:
+        elif not self.versions:  # A script with another version's numbers is the `VersionFinder`'s to query.
             result = classmates.checked(worksheet.id, answers, result)
         if in_force:
             result = replace(result, steps=tuple(overrides.overridden(step, in_force) for step in result.steps))

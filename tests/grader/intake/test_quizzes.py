@@ -351,10 +351,11 @@ def test_an_own_template_may_put_the_blanks_in_another_order(quiz):
     assert outcome() == ("graded", 4)
 
 
-def test_answers_to_another_variant_are_flagged_and_never_choose_it(quiz):
-    quiz.post(PLAIN)
+@pytest.mark.parametrize(("versions", "drawn"), [("", "1-003"), ("versions: 4", "1-C")])
+def test_answers_to_another_variant_are_flagged_and_never_choose_it(quiz, versions, drawn):
+    quiz.post(PLAIN + versions)
     quiz.grade(quiz.sitting(typed=dict(enumerate(quiz.groups[0][3].key))))
-    assert outcome()[1] < 3 and "drew variant 1-003" in results()[FIRST]["flags"][0]["evidence"]
+    assert outcome()[1] < 3 and f"drew variant {drawn}" in results()[FIRST]["flags"][0]["evidence"]
 
 
 @pytest.mark.parametrize("versions", ["", "versions: 4"])
