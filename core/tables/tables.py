@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,7 @@ SUMMARY = re.compile(
     re.IGNORECASE,
 )
 """The label of a row that sums up the rows above it."""
+LINE_BREAK = re.compile(r"\r\n?|\n")
 HEADER_WITHIN = 30
 SAMPLED_ROWS = 200
 SAMPLED_CHARACTERS = 2 * 10**7
@@ -67,6 +69,15 @@ class Table:
     tab: str | None = None
     first_column: int = 0
     uncalculated: bool = False
+
+    @cached_property
+    def row_numbers(self) -> dict[int, int]:
+        """The number that a spreadsheet shows for each row, by its line. A row with line breaks in it counts once."""
+        numbers, breaks = {}, 0
+        for row in self.rows:
+            numbers[row.line] = row.line - breaks
+            breaks += len(LINE_BREAK.findall(",".join(row.cells))) if self.tab is None else 0
+        return numbers
 
 
 def read_tables(path: Path, most_rows: int | None = None) -> list[Table]:

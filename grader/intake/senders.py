@@ -76,7 +76,11 @@ class Senders:
         """Why the id that a sender typed does not serve, if it does not."""
         candidates, who = self._candidates[sender], _described(sender)
         if len(claimed) != 1:
-            doubt = _why_not(claimed or candidates, [sheet for one in self._attempts[sender] for sheet in one.sheets])
+            sheets = [sheet for one in self._attempts[sender] for sheet in one.sheets]
+            is_named = sender.identifiers or any(one.from_quiz for one in self._attempts[sender])
+            if is_named and not (claimed or candidates or any(sheet.id or sheet.name for sheet in sheets)):
+                return _not_enrolled(sender)
+            doubt = _why_not(claimed or candidates, sheets)
             return doubt if candidates else f"{who} is not known, and {doubt}"
         if claimed[0] not in possible:
             return f"it gives the id {quote(claimed[0].id)}, but {who} is not that student"
@@ -134,6 +138,16 @@ def _detail(sender: Sender) -> tuple[int, str, str]:
 def _described(sender: Sender) -> str:
     name = f" ({quote(sender.name)})" if sender.name else ""
     return f"the sender {quote(sender.account)}{name}"
+
+
+def _not_enrolled(sender: Sender) -> str:
+    given = sender.identifiers.get("id")
+    with_id = f", with the id {quote(given)}," if given and given != sender.account else ""
+    return (
+        f"{_described(sender)}{with_id} matches nobody on the roster. To enrol them, add them to it and run "
+        "`handfit generate` again. To leave this out, use `handfit assign --ignore`. Or it may be from a student "
+        "whom the roster knows by another id"
+    )
 
 
 def _why_not(found: Sequence[Student], sheets: Sequence[Sheet]) -> str:

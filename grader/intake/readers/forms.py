@@ -5,7 +5,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from handfit.core.assignments.directory import fold
-from handfit.core.tables.tables import Row
+from handfit.core.tables.tables import Row, Table
 from handfit.core.text.phrases import counted, paragraph, some_of
 from handfit.core.text.safe import quote
 from handfit.grader.answers import reasons
@@ -37,12 +37,16 @@ def _heading(responses: Responses, item: Item, contents: Contents) -> Item:
     return item.settled(Fate.COUNTED, paragraph(f"a table of {counted(len(layout.body), 'row')}.", ignored))
 
 
-def row_item(file: File, table: Item, row: Row, sheet: Sheet | None = None) -> Item:
+def row_source(whole: Item, table: Table, row: Row) -> str:
+    return f"{whole.source}, line {table.row_numbers[row.line]}"
+
+
+def row_item(file: File, source: str, row: Row, sheet: Sheet | None = None) -> Item:
     """A decision on a row holds for its cells, wherever they stand. Version 0.1.0 kept it by line and answers."""
     keys = [key("row", sha256(repr(row.filled).encode(errors="replace")).hexdigest())]
     if sheet:
         keys.append(key(f"{file.name}, line {row.line}", sha256(repr(sheet.typed).encode()).hexdigest()))
-    return Item(f"{table.source}, line {row.line}", tuple(keys), sheet, part=Part.ROW, file=file)
+    return Item(source, tuple(keys), sheet, part=Part.ROW, file=file)
 
 
 def read_form(responses: Responses, file: File, table: Item, contents: Contents) -> Iterator[Attempt]:
@@ -51,11 +55,12 @@ def read_form(responses: Responses, file: File, table: Item, contents: Contents)
     times = read_times(layout, assignment.zone, assignment.due_time)
     yield Attempt([_heading(responses, table, contents)])
     for row in responses.table.rows:
+        source = row_source(table, responses.table, row)
         if row.line < layout.header.line or (row is not layout.header and row.filled == layout.header.filled):
-            yield Attempt([row_item(file, table, row).passed_over("it is a title or a heading.")])
+            yield Attempt([row_item(file, source, row).passed_over("it is a title or a heading.")])
         elif row is not layout.header:
             sheet = responses.sheet(row)
-            item, collected = row_item(file, table, row, sheet), responses.collected.identifiers(row)
+            item, collected = row_item(file, source, row, sheet), responses.collected.identifiers(row)
             if responses.overflows(row):
                 doubts = {
                     place: Answer(row.get(column), doubt=reasons.OVERFLOWS)

@@ -13,7 +13,7 @@ from handfit.core.text.safe import quote
 from handfit.core.text.times import Moment
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.readers.folders import Claimed, Service, items_of
-from handfit.grader.intake.readers.forms import row_item
+from handfit.grader.intake.readers.forms import row_item, row_source
 from handfit.grader.intake.responses import read_times
 from handfit.grader.results.records import Fate
 from handfit.grader.students.attempts import Attempt, File, Item, Sender
@@ -48,7 +48,9 @@ def read_worksheet(table: Table, file: File, item: Item, contents: Contents) -> 
     layout = roster_layout(table)
     times = read_times(layout, contents.assignment.zone, contents.assignment.due_time)
     yield Attempt([item.settled(Fate.COUNTED, f"Moodle's grading worksheet, of {counted(len(layout.body), 'row')}.")])
-    rows = {row.line: row_item(file, item, row) for row in table.rows if row is not layout.header}
+    rows = {
+        row.line: row_item(file, row_source(item, table, row), row) for row in table.rows if row is not layout.header
+    }
     yield from (Attempt([row.settled(Fate.COUNTED, "it says who and when.")]) for row in rows.values())
     for row in layout.body:
         identifiers, status = layout.identifiers(row), row.get(layout.column("status")).lower()

@@ -17,7 +17,7 @@ from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.intake.contents import Contents
 from handfit.grader.intake.quiz_questions import Question, Questions, answers_by_step, earns_its_marks, may_be_cut
-from handfit.grader.intake.readers.forms import REPLACED, row_item
+from handfit.grader.intake.readers.forms import REPLACED, row_item, row_source
 from handfit.grader.intake.responses import read_times
 from handfit.grader.intake.store import key
 from handfit.grader.results.records import Fate
@@ -90,12 +90,13 @@ def read_report(report: Report, table: Table, file: File, item: Item, contents: 
     reader = _Reader(report, assignment)
     taken = []
     for row in (row for row in table.rows if row is not layout.header):
+        source = row_source(item, table, row)
         if not (sitting := sittings.get(row.line)):
-            yield Attempt([row_item(file, item, row).passed_over("it is no attempt at the quiz.")])
+            yield Attempt([row_item(file, source, row).passed_over("it is no attempt at the quiz.")])
             continue
         time = row.get(layout.columns.get("time"))
         when = tuple(" ".join(text.split()) for text in (sitting.started, time))
-        own = reader.read(sitting, Item(f"{item.source}, line {row.line}", part=Part.ROW, file=file))
+        own = reader.read(sitting, Item(source, part=Part.ROW, file=file))
         attempt = Attempt([replace(own, keys=(_key(sitting, when, own.sheet),))], sitting.sender, from_quiz=True)
         if sitting.finished:
             attempt = attempt.timed(times.get(row.line, ()), assignment.due_time, quote(time))

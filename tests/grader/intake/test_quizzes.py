@@ -562,3 +562,21 @@ def test_a_line_is_read_from_any_clear_answers_in_its_blanks(canvas):
     assert "('y = 4.5 - 0.75x; 2') cannot be marked" in canvas.grade(*sittings, status=1)
     assert [verdicts(who.id) for who in people] == [[OK]] * len(clear) + [[DOUBT]] * len(unclear)
     assert "the slope in the second" in results()[people[-1].id]["problems"][0]["steps"][0]["feedback"]
+
+
+def test_a_student_who_is_not_on_the_roster_can_be_enrolled(quiz, run):
+    newcomer = Person(9)
+    said = quiz.post().grade(quiz.sitting()._replace(person=newcomer), status=1)
+    assert "To enrol them" in said and "--ignore" in said and "no id" not in said
+    assert newcomer.id in said or newcomer.email in said
+    roster = write("class.csv", quiz.service.roster([*PEOPLE, newcomer]))
+    run("generate", write("ex.yaml", FOUR_STEPS), "--out", "hw", "--roster", roster)
+    run("grade", "hw")
+    assert outcome(newcomer.id) == ("graded", 4)
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(canvas, run):
+    canvas.post().grade(canvas.sitting(), canvas.sitting(1, minutes_late=-90))
+    assert [results()[who]["source"] for who in (FIRST, SECOND)] == ["report.csv, line 2", "report.csv, line 3"]
+    run("assign", "hw", "report.csv, line 3", "--ignore")
+    assert list(scores().values()) == [4, None, None, None]
