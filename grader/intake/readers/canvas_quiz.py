@@ -63,7 +63,8 @@ def _split(question: Question, cell: str) -> list[Answer]:
     There are too few also if the cell ends at a `<`, but then those before it are in their places.
     """
     count = len(question.blanks)
-    texts = SEPARATOR.split(cell.removeprefix("'")) if cell else [""] * count
+    is_untouched = not cell and not may_be_cut(question.blanks[0], cell)
+    texts = [""] * count if is_untouched else SEPARATOR.split(cell.removeprefix("'"))
     answers = [Answer(text.replace("\\,", ",").strip()) for text in texts]
     if len(answers) == count:
         return answers

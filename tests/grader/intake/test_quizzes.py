@@ -580,3 +580,12 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(canvas, run):
     assert [results()[who]["source"] for who in (FIRST, SECOND)] == ["report.csv, line 2", "report.csv, line 3"]
     run("assign", "hw", "report.csv, line 3", "--ignore")
     assert list(scores().values()) == [4, None, None, None]
+
+
+def test_an_empty_cell_waits_if_a_bound_in_the_first_blank_would_leave_it(canvas, run):
+    canvas.post("given: {t_b: 9, df: 7}\nsteps: [p_b, decision]")
+    canvas.grade(canvas.sitting(0, 0, {0: "", 1: ""}), status=1)
+    assert verdicts() == [DOUBT, DOUBT]
+    run("override", "hw", FIRST, "p_b", "--answer", "< .001", status=1)
+    run("override", "hw", FIRST, "decision", "--answer", "")
+    assert outcome() == ("graded", 1)
