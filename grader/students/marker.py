@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from handfit.core.assignments.assignment import Assignment, Student
-from handfit.core.assignments.quiz_variants import Variant, drawn_worksheet
+from handfit.core.assignments.quiz_variants import Variant, drawn_worksheet, variants
 from handfit.core.assignments.versions import read_version
 from handfit.core.formulas.distributions import COMPUTED, Distributions
 from handfit.core.marking.search.hypotheses import BUDGET
@@ -19,6 +19,7 @@ from handfit.core.model.values import Values
 from handfit.core.model.verdicts import Verdict
 from handfit.core.text.phrases import listed
 from handfit.core.text.safe import quote
+from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.answers.strays import overlooked, with_blanks_queried
@@ -27,11 +28,13 @@ from handfit.grader.results.scoring import mark_problem
 from handfit.grader.students import contenders, overrides, whole_work
 from handfit.grader.students.accounting import Marked, account, choice_flags
 from handfit.grader.students.attempts import Submission
-from handfit.grader.students.copying import Classmates
+from handfit.grader.students.copying import Classmates, name_in_quiz
 from handfit.grader.students.corrections import Corrections, Override
 from handfit.grader.students.versions import VersionFinder
 
 BY_HAND = "entered by hand"
+MEND = "Mend that, or settle it with `handfit override`."
+READ_THE_QUIZ = "Read the attempt in the quiz, and enter what was typed with `handfit override --answer`."
 
 
 class MarkedStudent(NamedTuple):
@@ -63,10 +66,11 @@ class Marker:
         self.handed_in = handed_in
         self.draws = {(s.id, s.redraws): s for s in (*assignment.replaced, *assignment.students)}
         self.versions, self.finder = {one.version: one for one in assignment.versions}, VersionFinder(assignment)
-        with_own_data = () if assignment.versions else assignment.students
         self.classmates = [
             Classmates(
-                exercise, {} if exercise.is_fixed else {s.id: s.problems[index] for s in with_own_data}, distributions
+                exercise,
+                {} if exercise.is_fixed else {name_in_quiz(one): one.problems[index] for one in assignment.worksheets},
+                distributions,
             )
             for index, exercise in enumerate(assignment.exercises)
         ]
@@ -115,7 +119,10 @@ class Marker:
         looks: list[Look] = []
         if chosen:
             submission, problems = chosen.submission, chosen.problems
-            looks = [*self._unreadable(chosen), *overrides.outdated(self.assignment, own_overrides, chosen)]
+            looks = [
+                *self._unreadable(chosen),
+                *overrides.outdated(self.assignment, own_overrides, chosen, submissions),
+            ]
             looks += [*self._on_lateness(student, chosen, submissions), *self._other_words(marked)]
             if other := chosen.version_doubt or self._other_worksheet(student, marked):
                 looks.append(Look(submission.source, other, costs_marks=True))
@@ -137,8 +144,14 @@ class Marker:
     def _on_its_data(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
         """A quiz is marked on what it drew, unless the instructor has said otherwise of this very work."""
         assert submission.sheet
-        if submission.sheet.drawn and not self._is_decided(student, contending):
-            return self._on_what_was_drawn(student, submission)
+        if drawn := submission.sheet.drawn:
+            if not self._is_decided(student, contending):
+                return self._on_what_was_drawn(student, submission)
+            decided = self.corrections.worked.get(student.id, ("", 0))[0]
+            worksheet = self.versions.get(decided) or self.worksheet(student)
+            if len(moved := self._worked_on(student, submission, worksheet)) < len(drawn):
+                drawn = drawn | {index: self._variant(worksheet, index) for index in moved}
+                return self._marked(student, submission, drawn_worksheet(student, drawn), drawn=drawn)
         if self.versions:
             return self._on_its_version(student, submission, contending)
         return self._marked(student, submission, self.worksheet(student))
@@ -158,12 +171,30 @@ class Marker:
         own = self._marked(student, submission, student, budget=0)
         if not self.finder.belong_to_rival(marked.problems, own.problems):
             return marked
+        moved = self._worked_on(student, submission, student)
+        numbers = listed([str(index + 1) for index in moved])
+        which = f" to {'problems' if len(moved) > 1 else 'problem'} {numbers}" if 0 < len(moved) < len(drawn) else ""
         doubt = (
-            "the answers fit this student's own worksheet, and not the data that the quiz drew. Mark them on the "
+            f"the answers{which} fit this student's own worksheet, and not the data that the quiz drew. Mark "
+            f"{'just those' if which else 'them'} on the "
             f"worksheet with `handfit worked DIR {student.id} {student.version or student.id}`, or as they stand by "
             "giving this row to the student with `handfit assign`."
         )
-        return marked._replace(version_doubt=doubt, other_version_gain=max(0, own.score - marked.score))
+        gain = sum(own.problems[index].score - marked.problems[index].score for index in moved)
+        return marked._replace(version_doubt=doubt, other_version_gain=max(0, gain))
+
+    def _worked_on(self, student: Student, submission: Submission, worksheet: Student) -> list[int]:
+        """The indexes of a quiz's problems whose answers belong to a worksheet, given that some do."""
+        assert submission.sheet
+        drawn = submission.sheet.drawn
+        as_drawn, on_worksheet = (
+            self._marked(student, submission, data, budget=0).problems
+            for data in (drawn_worksheet(student, drawn), worksheet)
+        )
+        return [index for index in self.finder.problems_of_rival(as_drawn, on_worksheet) if index in drawn]
+
+    def _variant(self, worksheet: Student, index: int) -> Variant:
+        return next(one for one in variants(self.assignment, index, replaced=True) if one.worksheet == worksheet)
 
     def _on_its_version(self, student: Student, submission: Submission, contending: Sequence[Submission]) -> Marked:
         """The instructor's word on this work is final. After it come the sheet's, an earlier word, and the roster's."""
@@ -234,7 +265,7 @@ class Marker:
         assert submission.sheet
         sheet = with_blanks_queried(submission.sheet, self.assignment.methods)
         found = [
-            self._problem(student, worksheet, index, sheet, budget, drawn.get(index))
+            self._problem(student, submission, worksheet, index, sheet, budget, drawn.get(index))
             for index in range(len(sheet.answers))
         ]
         doubts = {(index, step): answer for index, (_, more) in enumerate(found) for step, answer in more.items()}
@@ -242,11 +273,12 @@ class Marker:
         return Marked(submission, sheet, doubts, problems, worksheet, drawn=tuple(drawn[i] for i in sorted(drawn)))
 
     def _problem(
-        self, student: Student, worksheet: Student, index: int, sheet: Sheet, budget: int, drawn: Variant | None
-    ) -> tuple[ProblemResult, dict[str, Answer]]:
+        self, student: Student, submission: Submission, worksheet: Student, index: int, sheet: Sheet, budget: int,
+        drawn: Variant | None,
+    ) -> tuple[ProblemResult, dict[str, Answer]]:  # fmt: skip
         """A problem's marks, and the doubts that marking it has raised."""
         exercise, problem, typed = self.assignment.exercises[index], worksheet.problems[index], sheet.answers[index]
-        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, sheet)
+        in_force = overrides.in_force(self.overrides.get(student.id, ()), index, sheet, submission)
         answers = typed | {step: Answer(o.answer) for step, o in in_force.items() if o.answer is not None}
         result = mark_problem(exercise, problem, answers, self.distributions, budget, explain=bool(budget))
         lost = [
@@ -259,7 +291,7 @@ class Marker:
         classmates = self.classmates[index]
         if drawn:
             result = classmates.checked_in_quiz(drawn, answers, result)
-        else:
+        elif not self.versions:  # A script with another version's numbers is the `VersionFinder`'s to query.
             result = classmates.checked(worksheet.id, answers, result)
         if in_force:
             result = replace(result, steps=tuple(overrides.overridden(step, in_force) for step in result.steps))
@@ -273,12 +305,14 @@ class Marker:
             if not step.in_doubt or place in marked.left_to_strays:
                 continue
             if doubt := marked.doubts.get(place, answer).doubt:
-                by_doubt[doubt].append(label)
+                by_doubt[doubt].append(f"{label} ({quote(answer.text)})" if doubt == reasons.HALF_A_LINE else label)
             else:
                 reason = f"{label}: {quote(answer.as_typed)} cannot be read. Settle it with `handfit override`."
                 yield Look(marked.submission.source, reason, costs_marks=True)
         for doubt, labels in by_doubt.items():
-            reason = f"{listed(labels)} cannot be marked: {doubt}. Mend that, or settle it with `handfit override`."
+            cause = ", as happens after a typed < or \\" if doubt == reasons.NOT_TOLD_APART else ""
+            remedy = READ_THE_QUIZ if doubt in reasons.ONLY_IN_THE_QUIZ else MEND
+            reason = f"{listed(labels)} cannot be marked: {doubt}{cause}. {remedy}"
             yield Look(marked.submission.source, reason, costs_marks=True)
 
     def _other_words(self, marked: Sequence[Marked]) -> Iterator[Look]:

@@ -16,8 +16,8 @@ from handfit.core.text.safe import quote
 from handfit.grader.answers import reasons
 from handfit.grader.answers.sheets import Answer, Sheet
 from handfit.grader.intake.contents import Contents
-from handfit.grader.intake.quiz_questions import Question, Questions, answers_by_step, may_be_cut_bound
-from handfit.grader.intake.readers.forms import REPLACED, row_item
+from handfit.grader.intake.quiz_questions import Question, Questions, answers_by_step, earns_its_marks, may_be_cut
+from handfit.grader.intake.readers.forms import REPLACED, row_item, row_source
 from handfit.grader.intake.responses import read_times
 from handfit.grader.intake.store import key
 from handfit.grader.results.records import Fate
@@ -78,6 +78,11 @@ def not_told_apart(cell: str) -> Answer:
     return Answer(cell, doubt=reasons.NOT_TOLD_APART)
 
 
+def cut_short(question: Question, sure: Sequence[Answer], cell: str) -> list[Answer]:
+    """The answers of a cell that ends at a typed `<`. Those in the blanks before that one are `sure`."""
+    return [*sure, *[Answer(cell, doubt=reasons.AFTER_A_BOUND)] * (len(question.blanks) - len(sure))]
+
+
 def read_report(report: Report, table: Table, file: File, item: Item, contents: Contents) -> Iterator[Attempt | Taken]:
     assignment, layout = contents.assignment, report.layout
     sittings = {sitting.row.line: sitting for sitting in report.sittings}
@@ -85,12 +90,13 @@ def read_report(report: Report, table: Table, file: File, item: Item, contents: 
     reader = _Reader(report, assignment)
     taken = []
     for row in (row for row in table.rows if row is not layout.header):
+        source = row_source(item, table, row)
         if not (sitting := sittings.get(row.line)):
-            yield Attempt([row_item(file, item, row).passed_over("it is no attempt at the quiz.")])
+            yield Attempt([row_item(file, source, row).passed_over("it is no attempt at the quiz.")])
             continue
         time = row.get(layout.columns.get("time"))
         when = tuple(" ".join(text.split()) for text in (sitting.started, time))
-        own = reader.read(sitting, Item(f"{item.source}, line {row.line}", part=Part.ROW, file=file))
+        own = reader.read(sitting, Item(source, part=Part.ROW, file=file))
         attempt = Attempt([replace(own, keys=(_key(sitting, when, own.sheet),))], sitting.sender, from_quiz=True)
         if sitting.finished:
             attempt = attempt.timed(times.get(row.line, ()), assignment.due_time, quote(time))
@@ -141,7 +147,7 @@ class _Reader:
             if index in sheet.drawn:
                 raise HandfitError(f"it has two questions for problem {index + 1}, and only one can be marked.")
             sheet.drawn[index] = question.variant
-            sheet.answers[index] = answers_by_step(question, self._typed(question, cell, sitting.finished))
+            sheet.answers[index] = self._answers(question, cell, sitting.finished)
         if not sheet.drawn:
             raise HandfitError(NO_QUESTION)
         for method, answers in zip(self.assignment.methods, sheet.answers, strict=True):
@@ -150,16 +156,18 @@ class _Reader:
                 answers[step.id] = Answer("", doubt=reasons.NO_BLANK) if has_points else Answer("", left_out=True)
         return sheet
 
-    def _typed(self, question: Question, cell: str, finished: bool) -> list[Answer]:
+    def _answers(self, question: Question, cell: str, finished: bool) -> dict[str, Answer]:
         """Both services take `<` for the start of a tag. If it was in the last blank, no count of blanks shows that."""
         blanks = question.blanks
         if not finished:
-            return [Answer("", doubt=reasons.NOT_SUBMITTED)] * len(blanks)
-        *first, last = self.report.split(question, cell)
-        is_attempted = not first or any(answer.text for answer in (*first, last))
-        if is_attempted and not last.doubt and may_be_cut_bound(question, blanks[-1], last.text):
-            last = last._replace(doubt=reasons.BOUND_LOST)
-        return [*first, last]
+            return answers_by_step(question, [Answer("", doubt=reasons.NOT_SUBMITTED)] * len(blanks))
+        typed = self.report.split(question, cell)
+        answers, step, last = answers_by_step(question, typed), blanks[-1], typed[-1]
+        is_attempted = len(typed) == 1 or any(answer.text for answer in typed)
+        may_be_bound = step.kind is Kind.PROBABILITY and not last.doubt and may_be_cut(step, last.text)
+        if is_attempted and may_be_bound and not earns_its_marks(question, step, answers):
+            answers[step.id] = last._replace(doubt=reasons.BOUND_LOST)
+        return answers
 
 
 def across_downloads(taken: Iterable[Taken]) -> Iterator[Attempt]:

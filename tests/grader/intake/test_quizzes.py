@@ -10,7 +10,7 @@ from downloads import Person
 from helpers import ROOT, as_csv, flags, key, read_csv, results, scores, sheet, student, write, write_zip
 from quizzes import SERVICES, Question, Sitting, moodle_report, sit
 
-from handfit.core.tables.tables import xlsx_bytes
+from handfit.core.tables.tables import read_tables, xlsx_bytes
 
 PEOPLE = [Person(number) for number in range(4)]
 FIRST, SECOND = PEOPLE[0].id, PEOPLE[1].id
@@ -351,10 +351,11 @@ def test_an_own_template_may_put_the_blanks_in_another_order(quiz):
     assert outcome() == ("graded", 4)
 
 
-def test_answers_to_another_variant_are_flagged_and_never_choose_it(quiz):
-    quiz.post(PLAIN)
+@pytest.mark.parametrize(("versions", "drawn"), [("", "1-003"), ("versions: 4", "1-C")])
+def test_answers_to_another_variant_are_flagged_and_never_choose_it(quiz, versions, drawn):
+    quiz.post(PLAIN + versions)
     quiz.grade(quiz.sitting(typed=dict(enumerate(quiz.groups[0][3].key))))
-    assert outcome()[1] < 3 and "drew variant 1-003" in results()[FIRST]["flags"][0]["evidence"]
+    assert outcome()[1] < 3 and f"drew variant {drawn}" in results()[FIRST]["flags"][0]["evidence"]
 
 
 @pytest.mark.parametrize("versions", ["", "versions: 4"])
@@ -431,3 +432,160 @@ def test_the_code_of_a_stored_data_set_never_changes(run):
     shutil.copytree(ROOT / "tests/format1", "hw")
     run("export", "moodle", "hw")
     assert "Data set 470640e20a75 (steps" in Path("hw/exports/moodle.xml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "bounds"),
+    [
+        ("given: {t_b: 3.84, df: 6}", ["“between 0.005 and 0.01”", "greater than .005 and less than .01", "less than 0,01, more than 0,005", "p > .005 but p < .01"]),
+        ("given: {t_b: 3.5, df: 6}\ntails: 1", ["between 0.005 and 0.01"]),
+        ("given: {t_b: 9, df: 6}", ["less than 0.001", "“less than 0.001”"]),
+        ("given: {t_b: 0.3, df: 6}", ["more than .5"]),
+    ],
+)  # fmt: skip
+def test_a_p_value_that_is_typed_as_the_question_says_earns_full_marks(quiz, exercise, bounds):
+    text = quiz.post(f"{exercise}\nsteps: [p_b]").groups[0][0].html
+    assert all(words in text for words in ("“less than 0.001”", "neighbouring table", "“between 0.005 and 0.01”"))
+    assert ("Submit them anyway" in text) == (quiz.service.export == "moodle")
+    quiz.grade(*(quiz.sitting(who, 0, {0: bound}) for who, bound in enumerate(bounds)))
+    assert list(scores().values())[: len(bounds)] == [1] * len(bounds)
+
+
+@pytest.mark.parametrize("bound", ["more than .01 and less than .005", "less than .01 and less than .05", "more than .005 or less than .01"])  # fmt: skip
+def test_two_comparisons_that_make_no_bound_wait(canvas, bound):
+    canvas.post("given: {t_b: 3.84, df: 6}\nsteps: [p_b]").grade(canvas.sitting(0, 0, {0: bound}), status=1)
+    assert verdicts() == [DOUBT]
+
+
+ESSAY = PLAIN + "steps: [b, {id: why, ask: 'Why?', by_hand: true}]\n"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "typed", "override"),
+    [
+        (ESSAY, {}, ["why", 1]),
+        (ESSAY, {}, ["total", 2]),
+        (PLAIN + "steps: [table, b]", {}, ["total", 1]),
+        (PLAIN + "steps: [b, p_b]", {1: ""}, ["p_b", 1]),
+        (PLAIN + "steps: [b, p_b]", {1: ""}, ["p_b", "--answer", "0.5"]),
+    ],
+)
+def test_any_new_attempt_reopens_a_score_on_what_the_report_does_not_show(quiz, run, exercise, typed, override):
+    first = quiz.post(exercise).sitting(typed=typed, minutes_late=-90)
+    quiz.grade(first, status=1)
+    run("override", "hw", FIRST, *override)
+    quiz.grade(first, name="again.csv")
+    for minutes_late in (-30, 30):
+        quiz.grade(first, first._replace(minutes_late=minutes_late), name=f"at{minutes_late}.csv", status=1)
+        assert outcome()[0] == "pending"
+        run("override", "hw", FIRST, *override)
+        assert outcome()[0] == "graded"
+
+
+def test_a_score_for_an_essay_does_not_pass_to_an_earlier_attempt(quiz, run):
+    quiz.post(ESSAY).grade(quiz.sitting(minutes_late=-90), quiz.sitting(), status=1)
+    run("override", "hw", FIRST, "why", 1)
+    run("assign", "hw", results()[FIRST]["source"], "--ignore", status=1)
+    assert outcome() == ("pending", 1)
+
+
+def test_a_marking_workbook_is_for_the_attempt_that_it_was_exported_with(quiz, run):
+    quiz.post(ESSAY).grade(quiz.sitting(minutes_late=-90), status=1)
+    run("export", "marking", "hw")
+    heading, row = (row.cells for row in read_tables(Path("hw/exports/marking.xlsx"))[0].rows)
+    row[heading.index("score")] = "1"
+    run("override", "hw", "--scores", write("scores.csv", as_csv([heading, row])))
+    quiz.grade(quiz.sitting(), name="later.csv", status=1)
+    assert "another attempt" in run("override", "hw", "--scores", "scores.csv", status=2).err
+
+
+TWO_PROBLEMS = PLAIN + "problems: [{steps: [mean_x, mean_y, ss_x, sp, b, a]}, {steps: [mean_x, mean_y, ss_x, sp, b]}]\n"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "skipped", "words"),
+    [(2, [3], ""), (2, range(6), "not on the same draw"), (1, [3], "add the answers with")],
+)
+def test_answers_from_an_attempt_on_other_data_are_never_offered_for_a_blank(quiz, drawn, skipped, words):
+    first = quiz.post(TWO_PROBLEMS).sitting(0, 1, minutes_late=-90)
+    said = quiz.grade(first, quiz.sitting(0, drawn, dict.fromkeys(skipped, "")), status=int(bool(words)))
+    assert words in said and ("override" in said) == (drawn == 1)
+    assert outcome() == ("pending" if words else "graded", 11 - len(skipped))
+
+
+@pytest.mark.parametrize("versions", ["", "versions: 4"])
+def test_only_the_problem_that_fits_the_students_own_worksheet_is_moved(quiz, run, versions):
+    own = quiz.post(TWO_PROBLEMS + versions).groups[0][0]
+    said = quiz.grade(quiz.sitting(typed=dict(enumerate(own.key))), status=1)
+    assert "the answers to problem 1 fit" in said
+    drawn = results()[FIRST]["variants"]
+    run("worked", "hw", FIRST, student(FIRST)[1].version or FIRST)
+    assert (outcome(), flags(FIRST)) == (("graded", 11), [])
+    assert results()[FIRST]["variants"] == [own.name.split()[-1], drawn[1]]
+
+
+@pytest.mark.parametrize(
+    ("t", "typed", "verdict"),
+    [(5.57, "0.001", OK), (3.5, "0.01", OK), (3.2, "0.01", DOUBT), (5.57, "", DOUBT), (5.57, "0.123", "wrong")],
+)
+def test_a_p_value_in_the_last_blank_waits_only_if_a_lost_bound_could_earn_more(quiz, t, typed, verdict):
+    quiz.post(f"given: {{b: {t}, se_b: 1, df: 7}}\nsteps: [t_b, p_b]")
+    said = quiz.grade(quiz.sitting(0, 0, {1: typed}), status=int(verdict == DOUBT))
+    assert verdicts() == [OK, verdict] and ("Read the attempt in the quiz" in said) == (verdict == DOUBT)
+
+
+@pytest.mark.parametrize(
+    ("cell", "sure"),
+    [("3.2,", 1), ("3\\,2,p", 1), ("3.2,0.01", 1), ("3.2,0.015,reject as p", 2), ("3.2\\,0.015\\,reject,", 0), ("3.2,0.015,reject", 0)],
+)  # fmt: skip
+def test_the_blanks_before_a_less_than_sign_are_marked_on_canvas(canvas, run, cell, sure):
+    canvas.post("given: {b: 3.2, se_b: 1, df: 7}\nsteps: [t_b, p_b, decision, t_crit]")
+    heading, row = canvas.service.report([canvas.sitting(0, 0)])
+    row[8] = cell
+    said = run("grade", "hw", write("r.csv", as_csv([heading, row])), status=1).out
+    assert verdicts() == [OK] * sure + [DOUBT] * (4 - sure) and " < " in said and "Read the attempt in the quiz" in said
+
+
+def test_a_line_is_read_from_any_clear_answers_in_its_blanks(canvas):
+    clear = [
+        ("4.5", "-0.75x"), ("y = 4.5", "- 0.75x"), ("a = 4.5", "b = -0.75"), ("4.5 points", "-0.75 per hour"),
+        ("3 + 1.5 = 4.5", "-3/4"), ("y = 4.5 - 0.75x", ""), ("y = 4.5 - 0.75x", "-0.75"), ("", "-0.75x + 4.5"),
+        ("4,5", "-0,75*x"), ("4.5 - 0.75x", "4.5 - 0.75x"),
+    ]  # fmt: skip
+    unclear = [
+        ("y = 4.5 - 0.75x", "2"), ("b = -0.75", "a = 4.5"), ("-0.75x", "4.5"), ("4.5", "-0.75x^2"), ("4.5", "-0.75/x"),
+        ("4.5 -", "0.75x"), ("", "-0.75x"), ("4.5", "0.75 less"), ("4.5 or 5", "-0.75"), ("2", "-0.75x + 4.5"),
+    ]  # fmt: skip
+    people = [Person(number) for number in range(len(clear + unclear))]
+    (questions,) = canvas.post("given: {ss_x: 20, sp: -15, mean_x: 2, mean_y: 3}\nsteps: [line]", people).groups
+    sittings = [Sitting(who, questions[:1], [typed]) for who, typed in zip(people, clear + unclear, strict=True)]
+    assert "('y = 4.5 - 0.75x; 2') cannot be marked" in canvas.grade(*sittings, status=1)
+    assert [verdicts(who.id) for who in people] == [[OK]] * len(clear) + [[DOUBT]] * len(unclear)
+    assert "the slope in the second" in results()[people[-1].id]["problems"][0]["steps"][0]["feedback"]
+
+
+def test_a_student_who_is_not_on_the_roster_can_be_enrolled(quiz, run):
+    newcomer = Person(9)
+    said = quiz.post().grade(quiz.sitting()._replace(person=newcomer), status=1)
+    assert "To enrol them" in said and "--ignore" in said and "no id" not in said
+    assert newcomer.id in said or newcomer.email in said
+    roster = write("class.csv", quiz.service.roster([*PEOPLE, newcomer]))
+    run("generate", write("ex.yaml", FOUR_STEPS), "--out", "hw", "--roster", roster)
+    run("grade", "hw")
+    assert outcome(newcomer.id) == ("graded", 4)
+
+
+def test_rows_are_numbered_as_a_spreadsheet_shows_them(canvas, run):
+    canvas.post().grade(canvas.sitting(), canvas.sitting(1, minutes_late=-90))
+    assert [results()[who]["source"] for who in (FIRST, SECOND)] == ["report.csv, line 2", "report.csv, line 3"]
+    run("assign", "hw", "report.csv, line 3", "--ignore")
+    assert list(scores().values()) == [4, None, None, None]
+
+
+def test_an_empty_cell_waits_if_a_bound_in_the_first_blank_would_leave_it(canvas, run):
+    canvas.post("given: {t_b: 9, df: 7}\nsteps: [p_b, decision]")
+    canvas.grade(canvas.sitting(0, 0, {0: "", 1: ""}), status=1)
+    assert verdicts() == [DOUBT, DOUBT]
+    run("override", "hw", FIRST, "p_b", "--answer", "< .001", status=1)
+    run("override", "hw", FIRST, "decision", "--answer", "")
+    assert outcome() == ("graded", 1)
