@@ -18,7 +18,7 @@ from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
 from handfit.grader.answers.reading import further_answers, try_reading
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, NO_PROBLEM, WRAPPED, row_cells, unread_in
-from handfit.grader.answers.sheet_tables import Line, Row, table_lines
+from handfit.grader.answers.sheet_tables import LIST_LETTER, Line, Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 IGNORED_LABELS = frozenset(["date", "class", "course", "section", "group", "instructor", "due"])
@@ -51,6 +51,7 @@ TABLE_ROW = re.compile(r"\|(?!\w+\|\s*[:=≈])")
 """A line that starts with a bar, unless that is for an absolute value, as in `|t| = 4.44`."""
 GOES_ON = re.compile(r"[-−–+×*/÷·^=≈)\]%,;]|or ")
 LIST_MARKER = re.compile(r"^(?:\d+[.)] )?")
+LETTERED = re.compile(rf"^(?:{LIST_LETTER.pattern})\s+(?!\w\.)(?=[^\W\d].{{0,40}}[:=≈])", re.IGNORECASE)
 DIGIT = re.compile(r"\d")
 
 
@@ -141,8 +142,11 @@ class _Reader:
         return not self.stands_alone(rest) and not self.step_under(rest)
 
     def read_table(self, lines: Sequence[tuple[int, str]]) -> None:
-        """No answer runs on into a table, or out of one."""
+        """No answer runs on into a table, or out of one. A lone cell only frames the answer to the label above."""
         rows = [Row(number, row_cells(line)) for number, line in lines]
+        if self.above and self.above.waits and len(rows) == len(rows[0].cells) == 1 and rows[0].cells[0]:
+            self.read(rows[0].cells[0], rows[0].line)
+            return
         self.cells += sum(line.count("|") + line.count(NEW_PARAGRAPH) for _, line in lines)
         found = table_lines(rows, self) if self.cells <= MOST_CELLS else (Line(*line, is_stray=True) for line in lines)
         for number, line, is_stray in found:
@@ -165,7 +169,7 @@ class _Reader:
             or (numbered and numbered[3] and not self.step_under(line))
             or (label and (column_kind(label[0]) or VERSION.fullmatch(line[:LONGEST_LABEL])))
             or PROBLEM_HEADING.match(line)
-            or (re.search("[:=≈：＝<>≤≥]", line) and self._labelled(_undressed(line), None)[0])
+            or (re.search("[:=≈：＝<>≤≥]", line) and self._labelled(self._unlettered(line), None)[0])
         )
 
     def read(self, whole: str, number: int) -> None:
@@ -184,7 +188,7 @@ class _Reader:
             self.sheet.versions += () if is_blank(stated) else (stated,)
             return
         if not place:
-            place, value = self._labelled(line := _undressed(line), hinted)
+            place, value = self._labelled(line := self._unlettered(line), hinted)
             if place and self._step(place).numeric and self._is_decision(line, above):
                 place = None
             if above and self._goes_on_writing(whole, number, place, value, above):
@@ -254,6 +258,13 @@ class _Reader:
                 self._stray(line[heading.end() :], number)
         return bool(heading)
 
+    def _unlettered(self, line: str) -> str:
+        """A line without the letter of its list, as in `c. SSx = 60`, if it has a label of its own."""
+        rest = LETTERED.sub("", line := line.strip())
+        return (
+            rest if rest != line and (EQUATION.match(rest[:LONGEST_LABEL]) or self._labelled(rest, None)[0]) else line
+        )
+
     def _labelled(self, line: str, hinted: Step | None) -> tuple[Place | None, str]:
         """The step that a line names, and the rest of the line."""
         label, colon, value = line.partition(":")
@@ -261,7 +272,10 @@ class _Reader:
             return (self.section or 0, hinted.id), value
         for separator in SEPARATORS:
             for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
-                if place := place_label(line[: match.start()], self.methods, self.section):
+                is_letter = not match[0].strip() and LIST_LETTER.fullmatch(
+                    line[: match.start()].strip()
+                )  # As in `a) 8`.
+                if not is_letter and (place := place_label(line[: match.start()], self.methods, self.section)):
                     return place, line[match.end() :]
         return None, ""
 
@@ -306,7 +320,7 @@ class _Reader:
             if above.lone_label:
                 self.sheet.strays.pop()
             self._answer(above.sheet, above.place, value, value, number)
-        elif place := place_label(line, self.methods, self.section):
+        elif not LIST_LETTER.fullmatch(line) and (place := place_label(line, self.methods, self.section)):
             self._answer(self.sheet, place, "", line, number)
             self._stray(line, number)  # Until a value follows: B with nothing under it may be a choice, not the slope.
             self.above = Above(self.sheet, place, waits=True, lone_label=True)
@@ -403,11 +417,6 @@ class _Reader:
             line = f"{line[:LONGEST_STRAY]} (and {len(line) - LONGEST_STRAY} more characters)"
         if not is_blank(line):
             self.sheet.strays.append(Answer(line, number))
-
-
-def _undressed(line: str) -> str:
-    """A line without a letter that numbers it, as in `c) SSx = 60`."""
-    return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line.strip())
 
 
 def _is_prediction(method: Method, step: str) -> bool:

@@ -131,6 +131,7 @@ class Writer:
             for what in paragraph.floating:
                 self.unread(what)
             for box in paragraph.boxes:
+                self.add(APART)
                 if isinstance(box, Table):
                     self.write([box])
                 else:

@@ -7,12 +7,14 @@ from hypothesis import strategies as st
 
 from handfit.core.model.settings import Variable
 from handfit.core.model.steps import Kind
+from handfit.core.model.values import Values
 from handfit.core.regression.exercise import Exercise
 from handfit.grader.answers.choices import read_decision, read_letter
 from handfit.grader.answers.equations import read_line
 from handfit.grader.answers.numbers import Unreadable, read_bound, read_number, split_cells
-from handfit.grader.answers.reading import read_answer
+from handfit.grader.answers.reading import read_answer, sure_reading
 from handfit.grader.answers.sheet_reading import read_sheet
+from handfit.grader.answers.strays import with_blanks_queried
 
 STORY = Exercise(
     x=Variable("Study time", "hours"), y=Variable("Mark"), steps=("mean_x", "ss_x", "b", "a", "line", "r2", "t_b")
@@ -253,6 +255,50 @@ def test_problem_sets_by_prefix_or_heading():
         {"b": "1", "a": "3"},
         {"b": "5", "a": "7"},
     ]
+
+
+WAITS = "waits"
+USUAL = Exercise(steps=("mean_x", "mean_y", "ss_x", "sp", "b", "a", "ssr", "r2", "t_b", "decision")).method
+
+
+def check_outcomes(text, expected):
+    """Each step's number, or that it waits. The steps that are not named are blank, or all wait if `rest` does."""
+    answers = with_blanks_queried(read_sheet(text, [USUAL]), [USUAL]).answers[0]
+    found = {}
+    for step in USUAL.asked:
+        try:
+            reading = step.id in answers and sure_reading(step, answers[step.id], DWARFS, Values.of(USUAL, DWARFS))
+            found[step.id] = reading.meanings[0].value if reading and step.numeric else reading and "read"
+        except Unreadable:
+            found[step.id] = WAITS
+    assert found == {
+        step.id: expected.get(step.id, step.numeric and expected.get("rest", False)) for step in USUAL.asked
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((f"{letter} x̄ = 8", {"mean_x": 8}) for letter in ("a.", "a)", "(a)", "A.", "B)", "iv.", "b.\t")),
+        ("a. b = 1.75\nb. a: 46\nc. Mean of y:\n60", {"b": 1.75, "a": 46, "mean_y": 60}),
+        ("a. 8\nb. 60", {"rest": WAITS}), ("a) 8\nb)\t60", {"rest": WAITS}), ("a)\n8", {"rest": WAITS}),
+        ("(b): 1.75", {"b": 1.75}), ("t. crit = 2.4\nd. f. = 6", {}),
+    ],
+)  # fmt: skip
+def test_the_letter_of_a_list_is_no_label(text, expected):
+    check_outcomes(text, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("b:\n| 2.45 |", {"b": 2.45}), ("Slope\n|2.45|\na: 3", {"b": 2.45, "a": 3}), ("b:\n| a = 3 |\nb: 2", {"b": 2, "a": 3}),
+        ("b:\n| 2.45 | 3 |", {"rest": WAITS}), ("b:\n| 2.45 |\n| 3 |", {"rest": WAITS}), ("b: 2\n| 2.45 |", {"b": 2, "rest": WAITS}),
+        ("|t|: 4.44", {"t_b": 4.44}), ("|t| = 4.44", {"t_b": 4.44}), ("| a | 49.75 | marks |", {"a": 49.75}),
+    ],
+)  # fmt: skip
+def test_bars(text, expected):
+    check_outcomes(text, expected)
 
 
 pieces = st.sampled_from(

@@ -227,6 +227,8 @@ CASES = {
     "footnote": (p(f"b: 3.75{FOOTNOTE.format('by calculator')}", "a:"), {"b": RIGHT, "a": BLANK}, {"pdf": {"b": WAITS, "a": WAITS}}),
     "numbers": (items("numbers", "6", "", "270", "b = 3.75", "27.5"), {"mean_x": RIGHT, "ss_x": BLANK, "sp": RIGHT, "b": RIGHT, "a": RIGHT}),
     "letters": (items("letters", "6", "72", "SP = 270"), {"a": WAITS, "b": WAITS, "sp": RIGHT}),
+    "typed-letters": (p("a. x̄ = 6", "b. SSx = 72", "c. b = 3.75"), {"mean_x": RIGHT, "ss_x": RIGHT, "b": RIGHT, "a": BLANK}),
+    "bare-letters": (p("a) 6", "b) 72"), {"a": WAITS, "b": WAITS}),
     "bullets": (items("bullets", "b: 3.75", "a = 27.5"), {"b": RIGHT, "a": RIGHT, "sp": BLANK}),
     "minus-as-bullet": (p("b:") + items("dashes", "3.75"), {"b": WAITS}),
     "autocorrect": (p("B: 3¾", "A:\xa027½", "Decision: “Don’t reject”", "dx: –4; −3; ‑2; -1; 0; 1; 4; 5"), {"b": RIGHT, "a": RIGHT, "decision": "wrong", "table_dx": RIGHT}),
