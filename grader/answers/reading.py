@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from handfit.core.errors import assert_never
-from handfit.core.formulas.rounding import Written
+from handfit.core.formulas.rounding import EXACT, Written
 from handfit.core.marking.readings import Cell, Cells, Choice, Decision, Lines, Number, Reading, Words
 from handfit.core.model.cells import cell_id
 from handfit.core.model.labels import step_named
@@ -24,6 +25,7 @@ from handfit.grader.answers.intervals import read_interval
 from handfit.grader.answers.numbers import (
     HEDGE,
     PLAIN,
+    RESULT_FOLLOWS,
     Unreadable,
     before_comparison,
     is_blank,
@@ -50,6 +52,8 @@ REMARK = re.compile(
     r"|(?:not |non-?)?(?:statistically )?significant"
     r"|(?:we )?(?:do not |fail to )?reject(?: h0| the null(?: hypothesis)?)?)\.?"
 )
+UNFINISHED = re.compile(r"^[^<>\d]+$|[\w)\u0304] ?[-+*/×÷·^]|\d\(|\d x [\d(]|√|sqrt")
+"""A formula, or a calculation."""
 CLOSE = 0.01
 
 
@@ -144,6 +148,23 @@ def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
     """The values that a line gives after its first, by step, as in `b = 1.22, a = 2.02`."""
     named = filter(None, map(NAMED_VALUE.fullmatch, CLAUSE_END.split(text)[1:]))
     return [(step, found[2].lstrip("=: ")) for found in named if (step := step_named(found[1], method))]
+
+
+def leads_to(working: str, text: str, kind: Kind) -> bool:
+    """Whether `working` has yet to come to a result. A fraction is one already, so it leads only to its own value."""
+    try:
+        read_number(f"{working} = 0")  # It holds no result, hedge or remark on the way.
+        if kind is Kind.PROBABILITY and read_bound(working):
+            return False
+    except Unreadable:
+        return False
+    last = RESULT_FOLLOWS.split(tidy(working))[-1]
+    with suppress(Unreadable):
+        reached, results = read_number(last, kind)[0], read_number(text, kind)
+        return reached.decimals == EXACT and any(
+            abs(value - reached.value) < 10.0 ** -min(decimals, 12) for value, decimals in results
+        )
+    return bool(UNFINISHED.search(last))
 
 
 def _right_otherwise(text: str, meanings: Sequence[Written], right: float) -> Written | None:

@@ -16,7 +16,7 @@ from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
-from handfit.grader.answers.reading import further_answers, try_reading
+from handfit.grader.answers.reading import further_answers, leads_to, try_reading
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, NO_PROBLEM, WRAPPED, row_cells, unread_in
 from handfit.grader.answers.sheet_tables import LIST_LETTER, Line, Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
@@ -194,7 +194,10 @@ class _Reader:
             if above and self._goes_on_writing(whole, number, place, value, above):
                 return
         if place:
-            self._answer(self.sheet, place, value.strip(), line, number)
+            if above and above.place == place and self._is_worked_on(above, value.strip()):
+                self._add(above, f" = {value.strip()}")
+            else:
+                self._answer(self.sheet, place, value.strip(), line, number)
             if self.above and hinted is self._step(place):
                 self.above.as_issued = True
             if comment and self._step(place).kind is Kind.BY_HAND and self.above:
@@ -382,6 +385,11 @@ class _Reader:
             return False
         self._add(above, joint + line)
         return True
+
+    def _is_worked_on(self, above: Above, value: str) -> bool:
+        """Whether a value takes the working above it further, as `b = 1.75` does after `b = 84/48`."""
+        step, earlier = self._step(above.place), above.sheet.answers[above.place[0]][above.place[1]]
+        return step.numeric and not earlier.rival and not is_blank(value) and leads_to(earlier.text, value, step.kind)
 
     def _goes_on_writing(self, line: str, number: int, named: Place | None, value: str, above: Above) -> bool:
         """Add a line to the part above it, if that is marked by hand. Say whether that is all that the line can be."""

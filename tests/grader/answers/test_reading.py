@@ -301,6 +301,25 @@ def test_bars(text, expected):
     check_outcomes(text, expected)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("5. b = SP/SSx\nb = 84/48\nb = 1.75", {"b": 1.75}), ("b = 84/48\nb = 7/4\nslope: 1.8", {"b": 1.8}),
+        ("a = ȳ − b x̄\na = 60 – 1.75(8)\na = 60 - 14\n\na = 46", {"a": 46}), ("a = 60 - 14\na = 45", {"a": 45}),
+        ("a = 60 - 1.75 x 8\n= 60 - 14\na ≈ 46", {"a": 46}), ("b:\nSP/SSx\nb = 84/48 = 1.75", {"b": 1.75}),
+        ("R² = r²\nR² = 0.88²\nR² = 78%", {"r2": 0.78}), ("R² = 147/188\nR² = 78%", {"r2": 0.78}),
+        ("t = 1.75/0.377\nt = 4.64, p < .05", {"t_b": 4.64}), ("b = 84/48\nb:", {"b": 1.75}),
+        ("b = 1.75\nb = 1.8", {"b": WAITS}), ("b = 0\nb = 0.4", {"b": WAITS}), ("b = 84/48\nb = 48/84", {"b": WAITS}),
+        ("b = 1/2\nb = 0.7", {"b": WAITS}), ("b = 84/48\nb = 1.75\nb = 2", {"b": WAITS}), ("b = 1.75?\nb = 2", {"b": WAITS}),
+        ("b = 84/48 = 1.75\nb = 2", {"b": WAITS}), ("b = 2\nb = SP/SSx\nb = 1.75", {"b": WAITS}),
+        ("b = 1 or 3/2\nb = 2", {"b": WAITS}), ("a = 46\na = 60 - 14", {"a": WAITS}), ("b = 1.75 marks/hour\nb = 2", {"b": WAITS}),
+        ("a = 60 - 14\nb = 2\na = 46", {"a": WAITS, "b": 2}), ("b = SP/SSx\nb = 8.4/4.8", {"b": WAITS}),
+    ],
+)  # fmt: skip
+def test_working_on_lines_that_follow_each_other(text, expected):
+    check_outcomes(text, expected)
+
+
 pieces = st.sampled_from(
     [*"0123456789.,-+/()=<>% exyp:#;²¼±−\n", "or", "1e300", "10^", "b", "line", "reject", "2.", "((((((((("]
 )

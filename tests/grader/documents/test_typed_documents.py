@@ -238,6 +238,7 @@ CASES = {
     "tabs": (p("b<text:tab/>3.75", "Sum of products<text:tab/><text:tab/>270", "a:<text:tab/>27.5"), {"b": RIGHT, "sp": RIGHT, "a": RIGHT}),
     "wrapped": (p(f"decision: {LONG_WORDS} reject the null hypothesis", "b: 3.75"), {"decision": RIGHT, "b": RIGHT}),
     "new-working": (p(f"SP = {'1 + ' * 25}245 = 270", "270000/72000 = 3.75"), {"sp": RIGHT, "b": WAITS}),
+    "working": (p("b = SP/SSx", "b = 270/72", "b = 3.75", "a = 50 – 22.5", "a = 27.5"), {"b": RIGHT, "a": RIGHT, "sp": BLANK}),
     "prose": (p("b: 3.75", "Feedback for last week helped", "1 more hour raises the mark by 4 points"), {"b": RIGHT}),
     "unit": (table("b|3.75|marks"), {"b": RIGHT}),
     "page-numbers": (p("SP: 270", "b:") + '<text:p text:style-name="break">a:</text:p>', {"sp": RIGHT, "b": BLANK, "a": BLANK}),
