@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import dropwhile, islice
 
 from handfit.core.errors import assert_never
 from handfit.core.formulas.rounding import EXACT, Written
+from handfit.core.limits import MAX_ANSWER_CHARACTERS
 from handfit.core.marking.readings import Cell, Cells, Choice, Decision, Lines, Number, Reading, Words
 from handfit.core.model.cells import cell_id
 from handfit.core.model.labels import step_named
@@ -54,6 +56,17 @@ REMARK = re.compile(
 )
 UNFINISHED = re.compile(r"^[^<>\d]+$|[\w)\u0304] ?[-+*/×÷·^]|\d\(|\d x [\d(]|√|sqrt")
 """A formula, or a calculation."""
+NEXT_ANSWER = re.compile(
+    r"(?:(?<=[\d%)])(?:[,;.]? +(?:and|so) |\. +|(?P<space> {1,2}))|(?<=\S)(?: *\t\s*| {3,}))"
+    r"(?=(?P<name>(?P<label>[^\W\d][^=:≈\t]{0,40}?)(?:\s*[=:≈]|\t| is )))"
+)
+"""What parts an answer from the label of the next, where no comma does."""
+MOST_JOINTS = 16
+LONE_VALUE = re.compile(r"(?:.*(?:\t|   )|[\W_]*[\d.,]*) ?([^\W\d_][^=:≈]{0,40})[=:≈][^=;<>]*")
+OVERRUNS = re.compile(
+    r"\d[%).]?[\s,;|&]+[-−]?[.\d]|(?:\d|[^\W\d]{2}\b|\?)\W*(?!or\b|x\s)\b[^\W\d].*\d|\d[^\W\d]\S* ?[=:]"
+)
+"""Two numbers side by side, or a word with a number after it."""
 CLOSE = 0.01
 
 
@@ -146,8 +159,49 @@ def _may_be_answer(clause: str, step: Step, method: Method) -> bool:
 
 def further_answers(text: str, method: Method) -> list[tuple[str, str]]:
     """The values that a line gives after its first, by step, as in `b = 1.22, a = 2.02`."""
+    if len(text) > MAX_ANSWER_CHARACTERS or not ("," in text or ";" in text):
+        return []
     named = filter(None, map(NAMED_VALUE.fullmatch, CLAUSE_END.split(text)[1:]))
     return [(step, found[2].lstrip("=: ")) for found in named if (step := step_named(found[1], method))]
+
+
+def answers_in_turn(text: str, step: str, method: Method) -> list[tuple[str, str]]:
+    """A step's answer and those that follow it, as in `8 and ȳ = 60`. The text stays whole unless each one is plain."""
+    steps, texts, start = [step], [], 0
+    for joint in islice(NEXT_ANSWER.finditer(text, 0, 3 * MAX_ANSWER_CHARACTERS), MOST_JOINTS):
+        other = step_named(joint["label"], method) if joint.start() >= start else None
+        if other and method.steps[other].kind is not Kind.BY_HAND:
+            # After a mere space, an earlier step may be a factor, as in `SSR = 1.75 SP = 147`.
+            later = dropwhile(lambda one: one.id != steps[-1], method.asked)
+            if not joint["space"] or any(one.id == other for one in later):
+                steps.append(other)
+                texts.append(text[start : joint.start()].strip())
+                start = joint.end("name")
+    if not texts:
+        return [(step, text)]
+    parts = list(zip(steps, [*texts, text[start:].strip()], strict=True))
+    is_plain = len(set(steps)) == len(steps) and all(
+        try_reading(method, name, part)
+        and _may_be_answer(tidy(part[:MAX_ANSWER_CHARACTERS]), method.steps[name], method)
+        for name, part in parts
+    )
+    return parts if is_plain else [(step, text)]
+
+
+def named_instead(text: str, method: Method) -> str | None:
+    """The asked step whose label would pass for working, as in `x̄ = ?  ȳ = 60`, where x̄ would be read as 60."""
+    named = LONE_VALUE.fullmatch(text[:MAX_ANSWER_CHARACTERS])
+    step = step_named(named[1], method) if named else None
+    return step if step in method.asked_ids else None
+
+
+def overruns(text: str, step: Step) -> bool:
+    """Whether an unreadable answer may hold another step's too. A calculation or a hedge does not."""
+    if step.kind is Kind.COLUMN:
+        return ":" in text or "=" in text
+    if step.kind.is_choice:
+        return bool(re.search(r"[\d:=]", text))
+    return step.kind is not Kind.BY_HAND and (len(text) > MAX_ANSWER_CHARACTERS or bool(OVERRUNS.search(text)))
 
 
 def leads_to(working: str, text: str, kind: Kind) -> bool:

@@ -10,13 +10,19 @@ from itertools import groupby, islice
 
 from handfit.core.assignments.answer_sheet import CHECK_LINE, HOW_TO_ANSWER, LEAVE_AS_IT_IS, hint
 from handfit.core.assignments.rosters import IDENTIFIERS, column_kind
-from handfit.core.limits import MAX_ANSWER_CHARACTERS
 from handfit.core.model.labels import LONGEST_LABEL, issued_places, label_key, place_label
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
-from handfit.grader.answers.reading import further_answers, leads_to, try_reading
+from handfit.grader.answers.reading import (
+    answers_in_turn,
+    further_answers,
+    leads_to,
+    named_instead,
+    overruns,
+    try_reading,
+)
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, NO_PROBLEM, WRAPPED, row_cells, unread_in
 from handfit.grader.answers.sheet_tables import LIST_LETTER, Line, Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
@@ -217,12 +223,49 @@ class _Reader:
                 self.sheet.put(*place, answer)
             else:
                 self._stray(answer.text, answer.line or 0)
-        for place, answer in self.second:
-            if not self.sheet.has(*place):
-                self.sheet.put(*place, answer)
+        longer = [
+            (problem, name)
+            for problem, answers in enumerate(self.sheet.answers)
+            for name, answer in answers.items()
+            if (answer.rival or answer.text.strip("-.0123456789"))
+            and self._step((problem, name)).kind is not Kind.BY_HAND
+        ]
+        for place in longer:
+            self._part_answers(place)
+        for place, answer in [second for second in self.second if not self.sheet.has(*second[0])]:
+            self.sheet.put(*place, answer)
+            longer.append(place)
+        if longer and not all(
+            self.sheet.has(at, name) for at, one in enumerate(self.methods) for name in one.asked_ids
+        ):
+            for place in dict.fromkeys(longer):
+                self._keep_what_is_swallowed(place)
         if unread_in(self.text):
             self._doubt_what_is_partly_read()
         return self.sheet
+
+    def _part_answers(self, place: Place) -> None:
+        """Take the answers that stand after a step's own on its line."""
+        problem, name = place
+        method, answer = self.methods[problem], self.sheet.answers[problem][name]
+        parts = [(name, answer.text)] if answer.rival else answers_in_turn(answer.text, name, method)
+        if len(parts) > 1:
+            self.sheet.answers[problem][name] = answer._replace(text=parts[0][1])
+        further = [one for _, text in (*parts, (name, answer.rival)) for one in further_answers(text, method)]
+        self.second += [((problem, step), Answer(text, answer.line)) for step, text in (*parts[1:], *further)]
+
+    def _keep_what_is_swallowed(self, place: Place) -> None:
+        """What may answer a blank step is a stray too, so that it still waits once this step is settled."""
+        problem, name = place
+        method, step, answer = self.methods[problem], self._step(place), self.sheet.answers[problem][name]
+        if step.numeric and (other := named_instead(answer.text, method)) and not self.sheet.has(problem, other):
+            self.sheet.answers[problem][name] = answer._replace(doubt=reasons.SEVERAL_ANSWERS)
+            self._stray(answer.text, answer.line or 0)
+            return
+        for text in (answer.text, answer.rival):
+            is_unsure = answer.rival or answer.doubt or step.kind is Kind.COLUMN
+            if overruns(text, step) and (is_unsure or not try_reading(method, name, text)):
+                self._stray(text, answer.line or 0)
 
     def _doubt_what_is_partly_read(self) -> None:
         """Only the working before a number may be unread, or a part that a person will mark."""
@@ -310,11 +353,11 @@ class _Reader:
         method = self.methods[problem]
         if _is_prediction(method, step) and (equation := _as_equation(value, method)):
             place, value = (problem, equation), line.strip()
+        earlier = sheet.answers[problem].get(place[1])
+        if earlier and earlier.rival and overruns(earlier.rival, self._step(place)):  # This takes the rival's place.
+            self._stray(earlier.rival, earlier.line or 0)
         sheet.put(*place, Answer(value, number))
         self.above = Above(sheet, place, not value)
-        is_prose = method.steps[step].kind is Kind.BY_HAND
-        if ("," in value or ";" in value) and len(value) <= MAX_ANSWER_CHARACTERS and not is_prose:
-            self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, method)]
 
     def _unlabelled(self, line: str, number: int, above: Above | None) -> None:
         if numbered := NUMBERED.fullmatch(line):

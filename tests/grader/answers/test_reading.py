@@ -320,6 +320,49 @@ def test_working_on_lines_that_follow_each_other(text, expected):
     check_outcomes(text, expected)
 
 
+PROSE = (
+    "The mean of x is 8 and the mean of y is 60. SSx = 48 and SP = 84, so the slope is b = 1.75 and the intercept is "
+    "a = 46. R² = 0.78, and t = 4.64."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((f"x̄ = 8{joint}ȳ = 60", {"mean_x": 8, "mean_y": 60}) for joint in (", ", "     ", "\t", " ", " and ", ", and ", ". ")),
+        (PROSE, {"mean_x": 8, "mean_y": 60, "ss_x": 48, "sp": 84, "b": 1.75, "a": 46, "r2": 0.78, "t_b": 4.64}),
+        ("a: 46 marks\tSlope: 84/48 = 1.75", {"a": 46, "b": 1.75}), ("b\t1.75\ta\t46", {"a": 46, "b": 1.75}),
+        ("x̄ = 8, ȳ = 60 and SSx = 48", {"mean_x": 8, "mean_y": 60, "ss_x": 48}),
+        ("x̄ = 64/8   ȳ = 480/8\n= 60", {"mean_x": 8, "mean_y": 60}), ("b = 84/48\nb = 1.75   a = 46", {"b": 1.75, "a": 46}),
+        ("decision: reject    t = 4.64", {"decision": "read", "t_b": 4.64}), ("t: df = 6, t = 4.64", {"t_b": 4.64}),
+        ("x̄ = 8   ȳ = 60\nSSx = 48   ȳ = 61", {"mean_x": 8, "mean_y": WAITS, "ss_x": 48}),
+        ("b: b = 1.75", {"b": 1.75}), ("a = 60 - 1.75 x̄ = 46", {"a": 46}), ("SSR = b SP = 147", {"ssr": 147}), ("x̄ = ȳ = 8\nȳ = 8", {"mean_x": 8, "mean_y": 8}),
+    ],
+)  # fmt: skip
+def test_several_answers_on_a_line(text, expected):
+    check_outcomes(text, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SSR = 1.75 SP = 147", "ȳ = 60 x̄ = 8", "b: SP = 84 and SSx = 48", "b = 1.75 and b = 2", "x̄ = 8   ȳ = 60 or 61",
+        "x̄ = 8 60", "x̄ = 8 and 60", "x̄ = 8, 60", "x̄ = 8 / ȳ = 60", "x̄=8ȳ=60", "x̄ = 8, the other mean 60", "1. 8   2. 60",
+        "x̄ =     ȳ = 60", "x̄ = ?   ȳ = 60", "x̄ = ___\tȳ: 60", "x̄ = unsure, y mean 60", "x̄ = unsure   ȳ = 60", "x̄ = 7\nx̄ = 8   ȳ = 60",
+        "x̄ = 7\nx̄ = 8, ȳ = 60\nx̄ = 9", "b = 84/48   a = 60 - 14\nb = 1.75", "x̄ = 64/8\n= 8 then 60",
+    ],
+)  # fmt: skip
+def test_blank_steps_wait_for_what_an_unreadable_answer_may_have_swallowed(text):
+    check_outcomes(text, {"rest": WAITS})
+
+
+@pytest.mark.parametrize(
+    "text", ["1.22 or 0.82", "337.27/12.55", "60 - 1.75 x 8", "no idea", "1.22 decrease", "sqrt(4)"]
+)
+def test_a_hedge_or_a_calculation_holds_up_no_other_step(text):
+    check_outcomes(f"b = {text}", {"b": WAITS})
+
+
 pieces = st.sampled_from(
     [*"0123456789.,-+/()=<>% exyp:#;²¼±−\n", "or", "1e300", "10^", "b", "line", "reject", "2.", "((((((((("]
 )

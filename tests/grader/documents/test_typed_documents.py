@@ -236,6 +236,8 @@ CASES = {
     "symbols": (p(f"dx: {look('symbol', '&#xF02D;')}4; -3; -2; -1; 0; 1; 4; 5", f"b {look('symbol', '&#xF0BB;')} 3.75"), {"table_dx": RIGHT, "b": RIGHT}, {"pdf": {"table_dx": WAITS, "b": WAITS}}),
     "line-breaks": (p("b: 3.75<text:line-break/>a:<text:line-break/>27.5"), {"b": RIGHT, "a": RIGHT}),
     "tabs": (p("b<text:tab/>3.75", "Sum of products<text:tab/><text:tab/>270", "a:<text:tab/>27.5"), {"b": RIGHT, "sp": RIGHT, "a": RIGHT}),
+    "one-line": (p("x̄ = 6<text:tab/>SSx = 72", "b = 3.75 and a = 27.5"), {"mean_x": RIGHT, "ss_x": RIGHT, "b": RIGHT, "a": RIGHT, "sp": BLANK}),
+    "swallowed": (p("b = 3.75 and then 27.5"), {"b": WAITS, "a": WAITS}),
     "wrapped": (p(f"decision: {LONG_WORDS} reject the null hypothesis", "b: 3.75"), {"decision": RIGHT, "b": RIGHT}),
     "new-working": (p(f"SP = {'1 + ' * 25}245 = 270", "270000/72000 = 3.75"), {"sp": RIGHT, "b": WAITS}),
     "working": (p("b = SP/SSx", "b = 270/72", "b = 3.75", "a = 50 – 22.5", "a = 27.5"), {"b": RIGHT, "a": RIGHT, "sp": BLANK}),
