@@ -64,7 +64,7 @@ NEXT_ANSWER = re.compile(
 MOST_JOINTS = 16
 LONE_VALUE = re.compile(r"(?:.*(?:\t|   )|[\W_]*[\d.,]*) ?([^\W\d_][^=:≈]{0,40})[=:≈][^=;<>]*")
 OVERRUNS = re.compile(
-    r"\d[%).]?[\s,;|&]+[-−]?[.\d]|(?:\d|[^\W\d]{2}\b|\?)\W*(?!or\b|x\s)\b[^\W\d].*\d|\d[^\W\d]\S* ?[=:]"
+    r"\d[%).]?[\s,;|&]+[-−]?[.\d]|(?:\d|[^\W\d]{2}[,;\s]|\?)\W*(?!or\b|x\s)\b[^\W\d].*\d|\d[^\W\d]\S* ?[=:]"
 )
 """Two numbers side by side, or a word with a number after it."""
 CLOSE = 0.01
