@@ -69,7 +69,7 @@ def read_sheet(text: str, methods: Sequence[Method]) -> Sheet:
     lines = [(number, line[:LONGEST_LINE]) for number, line in islice(filled, room)]
     if WRAPPED in text:
         lines = list(reader.unwrapped(lines))
-    for is_table, group in groupby(lines, key=lambda numbered: bool(TABLE_ROW.match(numbered[1]))):
+    for is_table, group in groupby(lines, key=lambda one: one[1][0] == "|" and bool(TABLE_ROW.match(one[1]))):
         if is_table:
             reader.read_table(list(group))
         else:
