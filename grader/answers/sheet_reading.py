@@ -10,15 +10,21 @@ from itertools import groupby, islice
 
 from handfit.core.assignments.answer_sheet import CHECK_LINE, HOW_TO_ANSWER, LEAVE_AS_IT_IS, hint
 from handfit.core.assignments.rosters import IDENTIFIERS, column_kind
-from handfit.core.limits import MAX_ANSWER_CHARACTERS
 from handfit.core.model.labels import LONGEST_LABEL, issued_places, label_key, place_label
 from handfit.core.model.method import Method, per_method
 from handfit.core.model.steps import Kind, Step
 from handfit.grader.answers import reasons
 from handfit.grader.answers.numbers import is_blank
-from handfit.grader.answers.reading import further_answers, try_reading
+from handfit.grader.answers.reading import (
+    answers_in_turn,
+    further_answers,
+    leads_to,
+    named_instead,
+    overruns,
+    try_reading,
+)
 from handfit.grader.answers.sheet_layout import NEW_PARAGRAPH, NO_PROBLEM, WRAPPED, row_cells, unread_in
-from handfit.grader.answers.sheet_tables import Line, Row, table_lines
+from handfit.grader.answers.sheet_tables import LIST_LETTER, Line, Row, table_lines
 from handfit.grader.answers.sheets import Answer, Place, Sheet
 
 IGNORED_LABELS = frozenset(["date", "class", "course", "section", "group", "instructor", "due"])
@@ -51,6 +57,7 @@ TABLE_ROW = re.compile(r"\|(?!\w+\|\s*[:=≈])")
 """A line that starts with a bar, unless that is for an absolute value, as in `|t| = 4.44`."""
 GOES_ON = re.compile(r"[-−–+×*/÷·^=≈)\]%,;]|or ")
 LIST_MARKER = re.compile(r"^(?:\d+[.)] )?")
+LETTERED = re.compile(rf"^(?:{LIST_LETTER.pattern})\s+(?!\w\.)(?=[^\W\d].{{0,40}}[:=≈])", re.IGNORECASE)
 DIGIT = re.compile(r"\d")
 
 
@@ -62,7 +69,7 @@ def read_sheet(text: str, methods: Sequence[Method]) -> Sheet:
     lines = [(number, line[:LONGEST_LINE]) for number, line in islice(filled, room)]
     if WRAPPED in text:
         lines = list(reader.unwrapped(lines))
-    for is_table, group in groupby(lines, key=lambda numbered: bool(TABLE_ROW.match(numbered[1]))):
+    for is_table, group in groupby(lines, key=lambda one: one[1][0] == "|" and bool(TABLE_ROW.match(one[1]))):
         if is_table:
             reader.read_table(list(group))
         else:
@@ -141,8 +148,11 @@ class _Reader:
         return not self.stands_alone(rest) and not self.step_under(rest)
 
     def read_table(self, lines: Sequence[tuple[int, str]]) -> None:
-        """No answer runs on into a table, or out of one."""
+        """No answer runs on into a table, or out of one. A lone cell only frames the answer to the label above."""
         rows = [Row(number, row_cells(line)) for number, line in lines]
+        if self.above and self.above.waits and len(rows) == len(rows[0].cells) == 1 and rows[0].cells[0]:
+            self.read(rows[0].cells[0], rows[0].line)
+            return
         self.cells += sum(line.count("|") + line.count(NEW_PARAGRAPH) for _, line in lines)
         found = table_lines(rows, self) if self.cells <= MOST_CELLS else (Line(*line, is_stray=True) for line in lines)
         for number, line, is_stray in found:
@@ -165,7 +175,7 @@ class _Reader:
             or (numbered and numbered[3] and not self.step_under(line))
             or (label and (column_kind(label[0]) or VERSION.fullmatch(line[:LONGEST_LABEL])))
             or PROBLEM_HEADING.match(line)
-            or (re.search("[:=≈：＝<>≤≥]", line) and self._labelled(_undressed(line), None)[0])
+            or (re.search("[:=≈：＝<>≤≥]", line) and self._labelled(self._unlettered(line), None)[0])
         )
 
     def read(self, whole: str, number: int) -> None:
@@ -184,13 +194,16 @@ class _Reader:
             self.sheet.versions += () if is_blank(stated) else (stated,)
             return
         if not place:
-            place, value = self._labelled(line := _undressed(line), hinted)
+            place, value = self._labelled(line := self._unlettered(line), hinted)
             if place and self._step(place).numeric and self._is_decision(line, above):
                 place = None
             if above and self._goes_on_writing(whole, number, place, value, above):
                 return
         if place:
-            self._answer(self.sheet, place, value.strip(), line, number)
+            if above and above.place == place and self._is_worked_on(above, value.strip()):
+                self._add(above, f" = {value.strip()}")
+            else:
+                self._answer(self.sheet, place, value.strip(), line, number)
             if self.above and hinted is self._step(place):
                 self.above.as_issued = True
             if comment and self._step(place).kind is Kind.BY_HAND and self.above:
@@ -210,12 +223,49 @@ class _Reader:
                 self.sheet.put(*place, answer)
             else:
                 self._stray(answer.text, answer.line or 0)
-        for place, answer in self.second:
-            if not self.sheet.has(*place):
-                self.sheet.put(*place, answer)
+        longer = [
+            (problem, name)
+            for problem, answers in enumerate(self.sheet.answers)
+            for name, answer in answers.items()
+            if (answer.rival or answer.text.strip("-.0123456789"))
+            and self._step((problem, name)).kind is not Kind.BY_HAND
+        ]
+        for place in longer:
+            self._part_answers(place)
+        for place, answer in [second for second in self.second if not self.sheet.has(*second[0])]:
+            self.sheet.put(*place, answer)
+            longer.append(place)
+        if longer and not all(
+            self.sheet.has(at, name) for at, one in enumerate(self.methods) for name in one.asked_ids
+        ):
+            for place in dict.fromkeys(longer):
+                self._keep_what_is_swallowed(place)
         if unread_in(self.text):
             self._doubt_what_is_partly_read()
         return self.sheet
+
+    def _part_answers(self, place: Place) -> None:
+        """Take the answers that stand after a step's own on its line."""
+        problem, name = place
+        method, answer = self.methods[problem], self.sheet.answers[problem][name]
+        parts = [(name, answer.text)] if answer.rival else answers_in_turn(answer.text, name, method)
+        if len(parts) > 1:
+            self.sheet.answers[problem][name] = answer._replace(text=parts[0][1])
+        further = [one for _, text in (*parts, (name, answer.rival)) for one in further_answers(text, method)]
+        self.second += [((problem, step), Answer(text, answer.line)) for step, text in (*parts[1:], *further)]
+
+    def _keep_what_is_swallowed(self, place: Place) -> None:
+        """What may answer a blank step is a stray too, so that it still waits once this step is settled."""
+        problem, name = place
+        method, step, answer = self.methods[problem], self._step(place), self.sheet.answers[problem][name]
+        if step.numeric and (other := named_instead(answer.text, method)) and not self.sheet.has(problem, other):
+            self.sheet.answers[problem][name] = answer._replace(doubt=reasons.SEVERAL_ANSWERS)
+            self._stray(answer.text, answer.line or 0)
+            return
+        for text in (answer.text, answer.rival):
+            is_unsure = answer.rival or answer.doubt or step.kind is Kind.COLUMN
+            if overruns(text, step) and (is_unsure or not try_reading(method, name, text)):
+                self._stray(text, answer.line or 0)
 
     def _doubt_what_is_partly_read(self) -> None:
         """Only the working before a number may be unread, or a part that a person will mark."""
@@ -254,6 +304,13 @@ class _Reader:
                 self._stray(line[heading.end() :], number)
         return bool(heading)
 
+    def _unlettered(self, line: str) -> str:
+        """A line without the letter of its list, as in `c. SSx = 60`, if it has a label of its own."""
+        rest = LETTERED.sub("", line := line.strip())
+        return (
+            rest if rest != line and (EQUATION.match(rest[:LONGEST_LABEL]) or self._labelled(rest, None)[0]) else line
+        )
+
     def _labelled(self, line: str, hinted: Step | None) -> tuple[Place | None, str]:
         """The step that a line names, and the rest of the line."""
         label, colon, value = line.partition(":")
@@ -261,7 +318,10 @@ class _Reader:
             return (self.section or 0, hinted.id), value
         for separator in SEPARATORS:
             for match in islice(separator.finditer(line, 0, LONGEST_LABEL), 2):
-                if place := place_label(line[: match.start()], self.methods, self.section):
+                is_letter = not match[0].strip() and LIST_LETTER.fullmatch(
+                    line[: match.start()].strip()
+                )  # As in `a) 8`.
+                if not is_letter and (place := place_label(line[: match.start()], self.methods, self.section)):
                     return place, line[match.end() :]
         return None, ""
 
@@ -293,11 +353,11 @@ class _Reader:
         method = self.methods[problem]
         if _is_prediction(method, step) and (equation := _as_equation(value, method)):
             place, value = (problem, equation), line.strip()
+        earlier = sheet.answers[problem].get(place[1])
+        if earlier and earlier.rival and overruns(earlier.rival, self._step(place)):  # This takes the rival's place.
+            self._stray(earlier.rival, earlier.line or 0)
         sheet.put(*place, Answer(value, number))
         self.above = Above(sheet, place, not value)
-        is_prose = method.steps[step].kind is Kind.BY_HAND
-        if ("," in value or ";" in value) and len(value) <= MAX_ANSWER_CHARACTERS and not is_prose:
-            self.second += [((problem, s), Answer(text, number)) for s, text in further_answers(value, method)]
 
     def _unlabelled(self, line: str, number: int, above: Above | None) -> None:
         if numbered := NUMBERED.fullmatch(line):
@@ -306,7 +366,7 @@ class _Reader:
             if above.lone_label:
                 self.sheet.strays.pop()
             self._answer(above.sheet, above.place, value, value, number)
-        elif place := place_label(line, self.methods, self.section):
+        elif not LIST_LETTER.fullmatch(line) and (place := place_label(line, self.methods, self.section)):
             self._answer(self.sheet, place, "", line, number)
             self._stray(line, number)  # Until a value follows: B with nothing under it may be a choice, not the slope.
             self.above = Above(self.sheet, place, waits=True, lone_label=True)
@@ -369,6 +429,11 @@ class _Reader:
         self._add(above, joint + line)
         return True
 
+    def _is_worked_on(self, above: Above, value: str) -> bool:
+        """Whether a value takes the working above it further, as `b = 1.75` does after `b = 84/48`."""
+        step, earlier = self._step(above.place), above.sheet.answers[above.place[0]][above.place[1]]
+        return step.numeric and not earlier.rival and not is_blank(value) and leads_to(earlier.text, value, step.kind)
+
     def _goes_on_writing(self, line: str, number: int, named: Place | None, value: str, above: Above) -> bool:
         """Add a line to the part above it, if that is marked by hand. Say whether that is all that the line can be."""
         if self._step(above.place).kind is not Kind.BY_HAND:
@@ -403,11 +468,6 @@ class _Reader:
             line = f"{line[:LONGEST_STRAY]} (and {len(line) - LONGEST_STRAY} more characters)"
         if not is_blank(line):
             self.sheet.strays.append(Answer(line, number))
-
-
-def _undressed(line: str) -> str:
-    """A line without a letter that numbers it, as in `c) SSx = 60`."""
-    return re.sub(r"^\(?[a-z]\) +(?=[^\W\d].{0,40}[:=])", "", line.strip())
 
 
 def _is_prediction(method: Method, step: str) -> bool:

@@ -7,12 +7,14 @@ from hypothesis import strategies as st
 
 from handfit.core.model.settings import Variable
 from handfit.core.model.steps import Kind
+from handfit.core.model.values import Values
 from handfit.core.regression.exercise import Exercise
 from handfit.grader.answers.choices import read_decision, read_letter
 from handfit.grader.answers.equations import read_line
 from handfit.grader.answers.numbers import Unreadable, read_bound, read_number, split_cells
-from handfit.grader.answers.reading import read_answer
+from handfit.grader.answers.reading import read_answer, sure_reading
 from handfit.grader.answers.sheet_reading import read_sheet
+from handfit.grader.answers.strays import with_blanks_queried
 
 STORY = Exercise(
     x=Variable("Study time", "hours"), y=Variable("Mark"), steps=("mean_x", "ss_x", "b", "a", "line", "r2", "t_b")
@@ -253,6 +255,112 @@ def test_problem_sets_by_prefix_or_heading():
         {"b": "1", "a": "3"},
         {"b": "5", "a": "7"},
     ]
+
+
+WAITS = "waits"
+USUAL = Exercise(steps=("mean_x", "mean_y", "ss_x", "sp", "b", "a", "ssr", "r2", "t_b", "decision")).method
+
+
+def check_outcomes(text, expected):
+    """Each step's number, or that it waits. The steps that are not named are blank, or all wait if `rest` does."""
+    answers = with_blanks_queried(read_sheet(text, [USUAL]), [USUAL]).answers[0]
+    found = {}
+    for step in USUAL.asked:
+        try:
+            reading = step.id in answers and sure_reading(step, answers[step.id], DWARFS, Values.of(USUAL, DWARFS))
+            found[step.id] = reading.meanings[0].value if reading and step.numeric else reading and "read"
+        except Unreadable:
+            found[step.id] = WAITS
+    assert found == {
+        step.id: expected.get(step.id, step.numeric and expected.get("rest", False)) for step in USUAL.asked
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((f"{letter} x̄ = 8", {"mean_x": 8}) for letter in ("a.", "a)", "(a)", "A.", "B)", "iv.", "b.\t")),
+        ("a. b = 1.75\nb. a: 46\nc. Mean of y:\n60", {"b": 1.75, "a": 46, "mean_y": 60}),
+        ("a. 8\nb. 60", {"rest": WAITS}), ("a) 8\nb)\t60", {"rest": WAITS}), ("a)\n8", {"rest": WAITS}),
+        ("(b): 1.75", {"b": 1.75}), ("t. crit = 2.4\nd. f. = 6", {}),
+    ],
+)  # fmt: skip
+def test_the_letter_of_a_list_is_no_label(text, expected):
+    check_outcomes(text, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("b:\n| 2.45 |", {"b": 2.45}), ("Slope\n|2.45|\na: 3", {"b": 2.45, "a": 3}), ("b:\n| a = 3 |\nb: 2", {"b": 2, "a": 3}),
+        ("b:\n| 2.45 | 3 |", {"rest": WAITS}), ("b:\n| 2.45 |\n| 3 |", {"rest": WAITS}), ("b: 2\n| 2.45 |", {"b": 2, "rest": WAITS}),
+        ("|t|: 4.44", {"t_b": 4.44}), ("|t| = 4.44", {"t_b": 4.44}), ("| a | 49.75 | marks |", {"a": 49.75}),
+    ],
+)  # fmt: skip
+def test_bars(text, expected):
+    check_outcomes(text, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("5. b = SP/SSx\nb = 84/48\nb = 1.75", {"b": 1.75}), ("b = 84/48\nb = 7/4\nslope: 1.8", {"b": 1.8}),
+        ("a = ȳ − b x̄\na = 60 – 1.75(8)\na = 60 - 14\n\na = 46", {"a": 46}), ("a = 60 - 14\na = 45", {"a": 45}),
+        ("a = 60 - 1.75 x 8\n= 60 - 14\na ≈ 46", {"a": 46}), ("b:\nSP/SSx\nb = 84/48 = 1.75", {"b": 1.75}),
+        ("R² = r²\nR² = 0.88²\nR² = 78%", {"r2": 0.78}), ("R² = 147/188\nR² = 78%", {"r2": 0.78}),
+        ("t = 1.75/0.377\nt = 4.64, p < .05", {"t_b": 4.64}), ("b = 84/48\nb:", {"b": 1.75}),
+        ("b = 1.75\nb = 1.8", {"b": WAITS}), ("b = 0\nb = 0.4", {"b": WAITS}), ("b = 84/48\nb = 48/84", {"b": WAITS}),
+        ("b = 1/2\nb = 0.7", {"b": WAITS}), ("b = 84/48\nb = 1.75\nb = 2", {"b": WAITS}), ("b = 1.75?\nb = 2", {"b": WAITS}),
+        ("b = 84/48 = 1.75\nb = 2", {"b": WAITS}), ("b = 2\nb = SP/SSx\nb = 1.75", {"b": WAITS}),
+        ("b = 1 or 3/2\nb = 2", {"b": WAITS}), ("a = 46\na = 60 - 14", {"a": WAITS}), ("b = 1.75 marks/hour\nb = 2", {"b": WAITS}),
+        ("a = 60 - 14\nb = 2\na = 46", {"a": WAITS, "b": 2}), ("b = SP/SSx\nb = 8.4/4.8", {"b": WAITS}),
+    ],
+)  # fmt: skip
+def test_working_on_lines_that_follow_each_other(text, expected):
+    check_outcomes(text, expected)
+
+
+PROSE = (
+    "The mean of x is 8 and the mean of y is 60. SSx = 48 and SP = 84, so the slope is b = 1.75 and the intercept is "
+    "a = 46. R² = 0.78, and t = 4.64."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((f"x̄ = 8{joint}ȳ = 60", {"mean_x": 8, "mean_y": 60}) for joint in (", ", "     ", "\t", " ", " and ", ", and ", ". ")),
+        (PROSE, {"mean_x": 8, "mean_y": 60, "ss_x": 48, "sp": 84, "b": 1.75, "a": 46, "r2": 0.78, "t_b": 4.64}),
+        ("a: 46 marks\tSlope: 84/48 = 1.75", {"a": 46, "b": 1.75}), ("b\t1.75\ta\t46", {"a": 46, "b": 1.75}),
+        ("x̄ = 8, ȳ = 60 and SSx = 48", {"mean_x": 8, "mean_y": 60, "ss_x": 48}),
+        ("x̄ = 64/8   ȳ = 480/8\n= 60", {"mean_x": 8, "mean_y": 60}), ("b = 84/48\nb = 1.75   a = 46", {"b": 1.75, "a": 46}),
+        ("decision: reject    t = 4.64", {"decision": "read", "t_b": 4.64}), ("t: df = 6, t = 4.64", {"t_b": 4.64}),
+        ("x̄ = 8   ȳ = 60\nSSx = 48   ȳ = 61", {"mean_x": 8, "mean_y": WAITS, "ss_x": 48}),
+        ("b: b = 1.75", {"b": 1.75}), ("a = 60 - 1.75 x̄ = 46", {"a": 46}), ("SSR = b SP = 147", {"ssr": 147}), ("x̄ = ȳ = 8\nȳ = 8", {"mean_x": 8, "mean_y": 8}),
+    ],
+)  # fmt: skip
+def test_several_answers_on_a_line(text, expected):
+    check_outcomes(text, expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SSR = 1.75 SP = 147", "ȳ = 60 x̄ = 8", "b: SP = 84 and SSx = 48", "b = 1.75 and b = 2", "x̄ = 8   ȳ = 60 or 61",
+        "x̄ = 8 60", "x̄ = 8 and 60", "x̄ = 8, 60", "x̄ = 8 / ȳ = 60", "x̄=8ȳ=60", "x̄ = 8, the other mean 60", "1. 8   2. 60",
+        "x̄ =     ȳ = 60", "x̄ = ?   ȳ = 60", "x̄ = ___\tȳ: 60", "x̄ = unsure, y mean 60", "x̄ = unsure   ȳ = 60", "x̄ = 7\nx̄ = 8   ȳ = 60",
+        "x̄ = 7\nx̄ = 8, ȳ = 60\nx̄ = 9", "b = 84/48   a = 60 - 14\nb = 1.75", "x̄ = 64/8\n= 8 then 60",
+    ],
+)  # fmt: skip
+def test_blank_steps_wait_for_what_an_unreadable_answer_may_have_swallowed(text):
+    check_outcomes(text, {"rest": WAITS})
+
+
+@pytest.mark.parametrize(
+    "text", ["1.22 or 0.82", "337.27/12.55", "60 - 1.75 x 8", "no idea", "1.22 decrease", "sqrt(4)"]
+)
+def test_a_hedge_or_a_calculation_holds_up_no_other_step(text):
+    check_outcomes(f"b = {text}", {"b": WAITS})
 
 
 pieces = st.sampled_from(
