@@ -102,10 +102,13 @@ def _answered_in(other: Sheet, blank: Sequence[Place], sheet: Sheet) -> list[Pla
 
     def is_retaken(index: int) -> bool:
         codes = {sheet.drawn_code(index), other.drawn_code(index)}
-        own, theirs = (sum(one.has(index, step) for step in one.answers[index]) for one in (sheet, other))
-        return len(codes - {""}) == 2 and 2 * own >= theirs
+        here, there = (sum(one.has(index, step) for step in one.answers[index]) for one in (sheet, other))
+        return len(codes - {""}) == 2 and 2 * here >= there
 
-    return [place for place in blank if other.has(*place) and not is_retaken(place[0])]
+    # A column is blank if any of its cells is, and then the same column adds nothing.
+    own, theirs = sheet.typed, other.typed
+    differing = [(i, step) for i, step in blank if other.has(i, step) and theirs[i][step] != own[i].get(step)]
+    return [place for place in differing if not is_retaken(place[0])]
 
 
 def _of_the_chosen(chosen: Marked, rivals: Sequence[Submission]) -> Iterator[Entry]:

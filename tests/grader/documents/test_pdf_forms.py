@@ -222,6 +222,7 @@ def test_a_column_keeps_its_rows_and_a_missing_page_waits(run, issue):
     write("in/3.pdf", edited(filled("s003"), lambda writer: writer.remove_page(1)))
     run("grade", "hw", "in", status=1)
     assert results()["s001"]["problems"][0]["steps"][0]["cells"] == ["correct", "blank", *["correct"] * 4]
+    assert results()["s001"]["status"] == "graded"
     assert verdicts("s002") == {"table_dx": "unreadable"}
     assert set(verdicts("s003").values()) == {"unreadable"} and "mean_x" in verdicts("s003")
 
