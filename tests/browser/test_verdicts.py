@@ -67,7 +67,7 @@ def test_verdicts_and_hints_last_only_while_they_are_true(run, issue, page):
     assert page.said("a") == "" and page.hints("a") == [] and page.text('[data-step="a"] button') == "Hint"
     assert page.said("sp") == "Correct." and len(page.hints("t_b")) == 2
 
-    page.answer(a="<img src=x onerror=alert(1)>")
+    page.answer(a="<img src=x onerror=alert()>")
     page.saved()
     page.says("#status", "your answer for a cannot be read")
     assert "<img src=x" in page.said("a") and page.js("return document.images.length") == 0
