@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from statistics import fmean, median
 
@@ -265,6 +265,11 @@ def downloads():
 
 def forms():
     """The same 200 sheets as each viewer and LibreOffice saves them. One in five leaves a step blank."""
+    with chdir(tempfile.mkdtemp(dir=".")):
+        _forms()
+
+
+def _forms():
     Path("forms.yaml").write_text(EXERCISE, encoding="utf-8")
     assignment = handfit.generate("forms.yaml", "blank", count=200, seed="f", solutions=[]).assignment
     filled = []
