@@ -74,8 +74,6 @@ def feedback_values(assignment: Assignment, worksheet: Student, result: StudentR
             "given_in_words": _in_words(given),
             "marks": [_mark(key, found, row) for found, row in zip(marked.steps, steps, strict=True)],
             "steps": steps,
-            "calculations": [found.calculation for found in marked.steps],
-            "numbered": [(method.step_numbers.get(s.id), row) for s, row in zip(method.asked, steps, strict=True)],
         })  # fmt: skip
     return {
         "title": assignment.title, "student": {"id": result.id, "name": result.name}, "problems": problems,

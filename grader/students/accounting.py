@@ -106,8 +106,11 @@ def _answered_in(other: Sheet, blank: Sequence[Place], sheet: Sheet) -> list[Pla
         return len(codes - {""}) == 2 and 2 * here >= there
 
     # A column is blank if any of its cells is, and then the same column adds nothing.
-    own, theirs = sheet.typed, other.typed
-    differing = [(i, step) for i, step in blank if other.has(i, step) and theirs[i][step] != own[i].get(step)]
+    differing = [
+        (i, step)
+        for i, step in blank
+        if other.has(i, step) and other.answers[i][step].text != sheet.answers[i].get(step, NO_ANSWER).text
+    ]
     return [place for place in differing if not is_retaken(place[0])]
 
 
