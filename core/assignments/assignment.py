@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone, tzinfo
 from pathlib import Path
 from string import ascii_uppercase
@@ -122,6 +122,10 @@ class Assignment:
     def zone(self) -> tzinfo:
         """Where times that name no zone are. A record from version 0.1.0 may have only the offset of its due time."""
         return zone(self.timezone) if self.timezone else (self.due_time and self.due_time.tzinfo) or timezone.utc
+
+    def without_class(self) -> Assignment:
+        """What a worker process is sent, since each job brings its own student."""
+        return replace(self, students=(), replaced=())
 
     def label(self, problem: int, step: str) -> str:
         """A step's label on the answer sheet: `b`, or `2.b` in a problem set."""

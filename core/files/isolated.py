@@ -23,6 +23,16 @@ class ReaderFailure(HandfitError):
     MESSAGE = "it could not be read: it is damaged, or needs too much time or memory. Open it and save it again."
 
 
+def safely(read: Callable[..., T], *arguments: Any) -> T:
+    """The result of a reader that runs in this process. A damaged file can make one raise nearly anything."""
+    try:
+        return read(*arguments)
+    except HandfitError:
+        raise
+    except Exception:
+        raise ReaderFailure(ReaderFailure.MESSAGE) from None
+
+
 def isolated(read: Callable[..., T], content: bytes, *more: Any) -> T:
     """The result of `read(content, *more)`. However that fails, the failure is a `HandfitError`."""
     from loky import BrokenProcessPool, get_reusable_executor

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -159,11 +158,6 @@ def quiz_variants(assignment: Assignment, service: str, folder: PathLike) -> dic
         message = f"{service} can mark none of these steps. Ask for a number or a choice, with points."
         raise HandfitError(message, folder)
     return found
-
-
-def without_class(assignment: Assignment) -> Assignment:
-    """All that a worker needs in order to write any question."""
-    return replace(assignment, students=(), replaced=(), versions=())
 
 
 def left_out_notes(assignment: Assignment, service: str) -> list[str]:

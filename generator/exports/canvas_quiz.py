@@ -23,7 +23,6 @@ from handfit.generator.documents.quiz_questions import (
     QuestionWriter,
     left_out_notes,
     quiz_variants,
-    without_class,
     xml_text,
 )
 from handfit.generator.regression.plots import Picture
@@ -176,7 +175,7 @@ def export_canvas_quiz(folder: PathLike, out: PathLike | None = None, *, progres
         notes.append(f"Each problem draws from its first {MOST_QUESTIONS:,} data sets, to keep Canvas's report small.")
         groups = {index: variants[:MOST_QUESTIONS] for index, variants in groups.items()}
     ident = _identifier(assignment, [variant for variants in groups.values() for variant in variants])
-    make = partial(_writer, without_class(assignment), Assignment.templates(Path(folder)))
+    make = partial(_writer, assignment.without_class(), Assignment.templates(Path(folder)))
     quiz = Element("questestinterop", xmlns=QTI)
     section = _add(_add(quiz, "assessment", ident=ident, title=xml_text(assignment.title)), "section", ident="root")
     points = {index: sum(assignment.methods[index].points.values()) for index in groups}

@@ -17,7 +17,6 @@ from handfit.generator.documents.quiz_questions import (
     asks_probability,
     left_out_notes,
     quiz_variants,
-    without_class,
     xml_text,
 )
 from handfit.generator.exports._cloze import Cloze, weight_scale
@@ -61,7 +60,7 @@ def export_moodle(folder: PathLike, out: PathLike | None = None, *, progress: Pr
     Each problem has a category. Draw one random question from each category into a quiz.
     """
     assignment = Assignment.load(Path(folder))
-    make = partial(_writer, without_class(assignment), Assignment.templates(Path(folder)))
+    make = partial(_writer, assignment.without_class(), Assignment.templates(Path(folder)))
     quiz = ElementTree.Element("quiz")
     for index, variants in quiz_variants(assignment, SERVICE, folder).items():
         names = [assignment.title, f"Problem {index + 1}"] if len(assignment.exercises) > 1 else [assignment.title]

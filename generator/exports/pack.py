@@ -1,7 +1,6 @@
 """Worksheets on paper."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +42,7 @@ def export_pack(folder: PathLike, out: PathLike | None = None, *, progress: Prog
     size = max(1, PROBLEMS_IN_A_FILE // len(assignment.exercises))
     holders = assignment.students or assignment.versions
     groups = [holders[start : start + size] for start in range(0, len(holders), size)]
-    make = partial(_packer, replace(assignment, students=(), replaced=()), Assignment.templates(Path(folder)))
+    make = partial(_packer, assignment.without_class(), Assignment.templates(Path(folder)))
     for number, pdf in enumerate(in_parallel(make, groups, 2, "Printing", progress), 1):
         disk.replace(target / f"class-pack-{number:03}.pdf", pdf)
     notes = [f"{counted(len(groups), 'file')}; print on both sides.", *font_notes(assignment.students)]

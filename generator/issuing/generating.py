@@ -243,7 +243,7 @@ def _write(assignment: Assignment, draft: Path, own: Path | None, progress: Prog
     if printed:
         check_fonts(instructors_text(assignment))
     seconds = 0.0004 + sum(SECONDS[form] for form in (*assignment.formats, *assignment.solutions * 2))
-    make = partial(_writer, replace(assignment, students=(), replaced=()), draft, own)
+    make = partial(_writer, assignment.without_class(), draft, own)
     holders = (*assignment.versions, *assignment.students)
     rows = list(in_parallel(make, holders, seconds * len(assignment.exercises), "Writing", progress))
     if assignment.formats or assignment.solutions:

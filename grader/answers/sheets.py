@@ -76,6 +76,11 @@ class Sheet:
         return all(is_blank(answer.text) for answers in self.answers for answer in answers.values())
 
     @property
+    def unseen(self) -> str:
+        """Why some part of the file could not be read at all, as a picture cannot, if there is such a part."""
+        return next((stray.doubt for stray in self.strays if stray.doubt), "")
+
+    @property
     def typed(self) -> list[dict[str, str]]:
         """The answers alone, to compare one sheet with another."""
         return [{step: answer.text for step, answer in answers.items() if answer.text} for answers in self.answers]

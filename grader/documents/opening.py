@@ -7,7 +7,7 @@ from pathlib import Path
 
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import check_size, read_bytes
-from handfit.core.files.isolated import ReaderFailure
+from handfit.core.files.isolated import safely
 from handfit.core.limits import MAX_DOCUMENT_BYTES
 from handfit.grader.answers.sheet_files import check_text_file, kind_of, sheet_text, suffix
 from handfit.grader.documents.document import Document
@@ -25,18 +25,8 @@ def check_file(name: str, size: int) -> None:
         check_text_file(name, size)
 
 
-def directly(read: Reader, content: bytes, kind: str) -> Document:
-    """For one student's own file, where a reader that hangs holds up nobody else."""
-    try:
-        return read(content, kind)
-    except HandfitError:
-        raise
-    except Exception:  # A damaged file can raise nearly anything.
-        raise ReaderFailure(ReaderFailure.MESSAGE) from None
-
-
-def open_file(name: str, content: bytes, guard: Guard = directly) -> Document:
-    """`guard` runs the reader of a document. Plain text needs none."""
+def open_file(name: str, content: bytes, guard: Guard = safely) -> Document:
+    """`guard` runs the reader of a document. The default suits a student's own check, where a hang stops no one."""
     check_file(name, len(content))
     if (kind := kind_of(name, content)) not in DOCUMENTS:
         return Document(sheet_text(name, content))

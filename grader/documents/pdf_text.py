@@ -7,12 +7,14 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime, timezone
 from typing import NamedTuple
 
 import playa
 from playa.utils import decode_text
 
 from handfit.core.errors import HandfitError
+from handfit.core.files.pdf import TIMESTAMP
 from handfit.core.limits import MAX_SHEET_BYTES
 from handfit.grader.answers.sheet_layout import APART, NO_PROBLEM, WRAPPED, Unread, table_row
 from handfit.grader.answers.sheets import Answer
@@ -21,7 +23,7 @@ from handfit.grader.documents.typed.pdf_letters import Drawn, drawn_on
 from handfit.grader.documents.typed.pdf_lines import Line, lines_on, with_rows
 from handfit.grader.documents.typed.writing import PAGE_NUMBER, TOO_MUCH_TEXT, Writer, not_answers
 
-OWN_DATE = "D:20200101000000"
+OWN_DATE = f"D:{datetime.fromtimestamp(TIMESTAMP, timezone.utc):%Y%m%d%H%M%S}"
 """handfit gives every PDF this date, so that the same assignment always has the same bytes."""
 MARGIN, RIM = 0.13, 0.04
 """The shares of a page's height, at its top and foot, in which there may be a header, and there is nothing else."""

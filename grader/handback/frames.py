@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from handfit.grader.documents.document import Rect
+from handfit.grader.documents.pdf_pages import around
 
 Matrix = tuple[float, float, float, float, float, float]
 LONG_SIDE = 842
@@ -59,8 +60,7 @@ def turn_of(across: float, up: float) -> int:
 def transformed(rect: Rect, matrix: Matrix) -> Rect:
     """The smallest rectangle around the image of this one."""
     a, b, c, d, e, f = matrix
-    xs, ys = zip(*((a * x + c * y + e, b * x + d * y + f) for x in rect[::2] for y in rect[1::2]), strict=True)
-    return min(xs), min(ys), max(xs), max(ys)
+    return around((a * x + c * y + e, b * x + d * y + f) for x in rect[::2] for y in rect[1::2])
 
 
 def _inverse(matrix: Matrix) -> Matrix:

@@ -1,7 +1,6 @@
 """Each student's feedback as a PDF: their own form with marks in its margin, or else pages of its own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -55,7 +54,7 @@ def singly(graded: Graded, results: Sequence[StudentResult], progress: Progress)
         for result in results
     ]
     seconds = len(graded.assignment.exercises) * (SECONDS_EACH + SECONDS_FOR_A_FORM * len(files) / max(1, len(jobs)))
-    make = partial(_single_printer, _without_class(graded.assignment), graded.folder)
+    make = partial(_single_printer, graded.assignment.without_class(), graded.folder)
     for printed in in_parallel(make, jobs, seconds, TASK, progress):
         yield printed._replace(not_marked_up=printed.students) if printed.students[0] in withheld else printed
 
@@ -65,12 +64,8 @@ def in_packs(graded: Graded, results: Sequence[StudentResult], progress: Progres
     jobs = [Job(result, graded.worksheets[result.id]) for result in results]
     size = max(1, PROBLEMS_IN_A_PART // len(graded.assignment.exercises))
     groups = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    make = partial(_pack_printer, _without_class(graded.assignment), graded.folder)
+    make = partial(_pack_printer, graded.assignment.without_class(), graded.folder)
     return in_parallel(make, groups, SECONDS_EACH * PROBLEMS_IN_A_PART, TASK, progress)
-
-
-def _without_class(assignment: Assignment) -> Assignment:
-    return replace(assignment, students=(), replaced=())
 
 
 def _single_printer(assignment: Assignment, folder: Path) -> Callable[[Job], Printed]:

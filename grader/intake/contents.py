@@ -9,7 +9,7 @@ from handfit.core.assignments.assignment import Assignment, Student
 from handfit.core.assignments.directory import Directory
 from handfit.core.errors import HandfitError
 from handfit.core.files.disk import check_size, decode
-from handfit.core.files.isolated import ReaderFailure
+from handfit.core.files.isolated import ReaderFailure, safely
 from handfit.core.limits import MAX_SHEET_BYTES, MAX_STUDENTS
 from handfit.core.tables.tables import Table, parse_tables
 from handfit.core.text.phrases import listed
@@ -80,7 +80,7 @@ class Contents:
 
     def _from_text(self, item: Item, text: Callable[[], str]) -> Item:
         try:
-            return self._with_sheet(item, _safely(read_sheet, text(), self.assignment.methods))
+            return self._with_sheet(item, safely(read_sheet, text(), self.assignment.methods))
         except HandfitError as error:
             return unread(item, error)
 
@@ -107,8 +107,8 @@ class Contents:
     def _with_sheet(self, item: Item, sheet: Sheet) -> Item:
         if sheet.is_one:
             return replace(item, sheet=sheet)
-        if unseen := next((stray.doubt for stray in sheet.strays if stray.doubt), None):
-            return replace(item, reason=f"it has no typed answers, and {unseen}.")
+        if sheet.unseen:
+            return replace(item, reason=f"it has no typed answers, and {sheet.unseen}.")
         labels = listed(map(quote, self.assignment.labels()[:2]))
         return replace(item, reason=f"it has no answers under labels such as {labels}.", notes=sheet.strays)
 
@@ -164,21 +164,11 @@ def _check_taken(file: File) -> None:
         raise HandfitError(file.trouble)
 
 
-def _safely[T](read: Callable[..., T], *arguments: object) -> T:
-    """A fault of ours on one file must not stop the class."""
-    try:
-        return read(*arguments)
-    except HandfitError:
-        raise
-    except Exception:
-        raise ReaderFailure(ReaderFailure.MESSAGE) from None
-
-
 def _once[T](known: dict[tuple[str, str], T | HandfitError], file: File, read: Callable[[bytes], T]) -> T:
     same_content = file.digest, suffix(file.name)
     if same_content not in known:
         try:
-            known[same_content] = _safely(read, file.read())
+            known[same_content] = safely(read, file.read())
         except HandfitError as error:
             known[same_content] = type(error)(error.message, line=error.line)
     if isinstance(found := known[same_content], HandfitError):

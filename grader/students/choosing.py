@@ -80,13 +80,12 @@ def _steps(methods: Sequence[Method]) -> int:
 def _beside(item: Item, sheet: Sheet, methods: Sequence[Method]) -> Entry:
     """Beside a sheet that is mostly blank, a photo or a PDF may well be the work itself."""
     unread = not item.sheet and item.notes is None
-    mostly_blank = 2 * len(sheet.filled) < _steps(methods) and not HANDED_OUT.fullmatch(item.source)
+    mostly_blank = 2 * len(sheet.filled) < _steps(methods)
     if sheet.empty and not item.sheet:
         return item.look(f"the answer sheet beside it is blank, and {item.reason} {BY_HAND}")
-    unseen = next((stray.doubt for stray in item.sheet.strays if stray.doubt), "") if item.sheet else ""
-    if unseen and 2 * len(sheet.filled) < _steps(methods):
-        return item.look(f"the answer sheet beside it is mostly blank, and {unseen}. {BY_HAND}")
-    if unread and mostly_blank:
+    if mostly_blank and item.sheet and item.sheet.unseen:
+        return item.look(f"the answer sheet beside it is mostly blank, and {item.sheet.unseen}. {BY_HAND}")
+    if mostly_blank and unread and not HANDED_OUT.fullmatch(item.source):
         return item.look(f"the answer sheet beside it is mostly blank, and {item.reason} {BY_HAND}")
     if item.failure:
         return item.entry(Fate.NEEDS_A_LOOK, f"{item.reason} The answer sheet beside it was marked.")
